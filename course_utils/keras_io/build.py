@@ -66,7 +66,7 @@ def build_model(
         model.optimizer.build(model.trainable_weights)
         model.optimizer.iterations.assign(state.updates)
     for weight, values in zip(dense_weights(model), recipe.split(state.values), strict=True):
-        variables = state_variables(model.optimizer, recipe.optimizer, weight)
+        variables = [weight, *slot_variables(model.optimizer, recipe.optimizer, weight)]
         for variable, value in zip(variables, values, strict=False):
             variable.assign(value)
     return model
@@ -79,13 +79,13 @@ def dense_weights(model: Any) -> list[Any]:
     return [weight for weight in model.weights if id(weight) in own]
 
 
-def state_variables(keras_optimizer: Any, optimizer: Optimizer, weight: Any) -> list[Any]:
-    """The weight itself, then the slots that the optimiser has made for it, if any."""
+def slot_variables(keras_optimizer: Any, optimizer: Optimizer, weight: Any) -> list[Any]:
+    """The slots that the optimiser has made for this weight, if any."""
     if not (weight.trainable and keras_optimizer.built):
-        return [weight]
+        return []
     index = keras_optimizer._get_variable_index(weight)
     names = _SLOT_ATTRIBUTES | ({"momentum": "momentums"} if optimizer.name == "sgd" else {})
-    return [weight, *(getattr(keras_optimizer, names[slot])[index] for slot in optimizer.slots)]
+    return [getattr(keras_optimizer, names[slot])[index] for slot in optimizer.slots]
 
 
 def set_weights(model: Any, values: Sequence[Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from course_utils.keras_io.layers import from_keras, title
+from course_utils.keras_io.layers import from_keras, title, value_of
 from course_utils.recipe import LOSSES, OPTIMIZERS, UNCOMPILED, Loss, Optimizer
 
 UNSUPPORTED_OPTIMIZER_SETTINGS = (
@@ -84,7 +84,7 @@ class CompileReader:
             self.obstacles.append("exclude_from_weight_decay")
         settings = {key: getattr(optimizer, key) for key in OPTIMIZERS[name][1]}
         # The shortest decimal that gives the same float32: 0.01, not 0.009999999776.
-        rate = float(np.format_float_scientific(optimizer.learning_rate.numpy()))
+        rate = float(np.format_float_scientific(value_of(optimizer._learning_rate)))
         return Optimizer(name, rate, weight_decay=optimizer.weight_decay, **settings)
 
     def _read_loss(self, loss: Any) -> Loss | None:

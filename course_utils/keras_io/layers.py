@@ -20,6 +20,9 @@ LAYER_SETTINGS = {
     "ELU": ("alpha",),
     "Dropout": ("rate",),
 }
+USUAL_ACTIVATIONS = [
+    getattr(keras.activations, name) for name in ("linear", "relu", "sigmoid", "tanh", "softmax")
+]
 
 
 def from_keras(thing: Any) -> bool:
@@ -43,6 +46,30 @@ def layer_chain(model: Any) -> list[Any]:
         for layer in layers
         for inner in (layer_chain(layer) if is_keras(layer, "Model") else [layer])
     ]
+
+
+def value_of(variable: Any) -> Array:
+    """What `variable.numpy()` gives; for TensorFlow's own variables, in half the time."""
+    held = getattr(variable, "_value", None)
+    return np.asarray((held.value() if hasattr(held, "read_value") else variable).numpy())
+
+
+def is_usual(model: Any) -> bool:
+    """Does it run only Keras's Dense layers and commonest activations, all as Keras made them?"""
+    graph = model._functional if type(model) is keras.Sequential else model
+    if not is_keras(graph, "Functional") or graph.inputs[0].dtype != "float32":
+        return False
+    dense = graph.layers[1:]
+    return (
+        dense == layer_chain(model)
+        and all(type(x) is keras.layers.Dense and x.activation in USUAL_ACTIVATIONS for x in dense)
+        and not any(map(_replaced_methods, (model, graph, *dense)))
+    )
+
+
+def _replaced_methods(layer: Any) -> set[str]:
+    """Keras itself wraps `build`, and `compile` sets `loss`."""
+    return {name for name in vars(layer) if hasattr(type(layer), name)} - {"build", "loss"}
 
 
 class LayerReader:
@@ -78,6 +105,7 @@ class LayerReader:
             input_shape=shape * (len(shape) > 1),
         )
         self.weights = [w for x in self.dense for w in (x.kernel, x.bias)[: 1 + x.use_bias]]
+        self.arrays = list(map(value_of, self.weights))
         self._check_weights(model)
 
     def _check_plain(self, layer: Any) -> None:

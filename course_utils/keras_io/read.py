@@ -8,9 +8,9 @@ from typing import Any
 import keras
 import numpy as np
 
-from course_utils.keras_io.build import Template, random_state_kept, set_weights, state_variables
+from course_utils.keras_io.build import Template, random_state_kept, set_weights, slot_variables
 from course_utils.keras_io.compiled import CompileReader
-from course_utils.keras_io.layers import LayerReader, layer_chain
+from course_utils.keras_io.layers import LayerReader, is_usual, layer_chain, value_of
 from course_utils.network import Network
 from course_utils.recipe import Dense, Reading, Recipe, State, Unsupported
 from course_utils.validation import Array, as_numbers
@@ -32,12 +32,14 @@ def read_model(model: Any, X: Any = None) -> Reading:
     built = model if model.built else _built_copy(model, shape)
     network, layers = _read_layers(built, shape, settings)
     obstacles = [*settings.obstacles, *(layers.obstacles if layers else [network.opaque])]
+    optimizer = getattr(model, "optimizer", None)
+    updates = 0 if optimizer is None else int(value_of(optimizer.iterations))
     reading = Reading(
         network,
         layers.recipe.layers if layers else (),
         settings.optimizer,
         settings.loss,
-        _updates_done(model, layers),
+        updates or _uncounted_updates(model, layers),
         metrics=settings.metrics,
         input_steps=layers.recipe.input_steps if layers else (),
     )
@@ -47,7 +49,7 @@ def read_model(model: Any, X: Any = None) -> Reading:
         layers.recipe, optimizer=settings.optimizer, loss=settings.loss, metrics=settings.metrics
     )
     try:
-        state = _read_state(model.optimizer, recipe, layers.weights)
+        state = State(_read_state(optimizer, recipe, layers), updates)
     except (KeyError, IndexError, AttributeError):
         return replace(
             reading, obstacle="an optimiser that was built for other weights or settings"
@@ -63,11 +65,11 @@ def _read_layers(
     try:
         layers = LayerReader(model, shape)
         loss = settings.reader_of_outputs(layers.recipe.sizes[-1])
-        arrays = [weight.numpy() for weight in layers.weights]
-        _check_outputs(model, layers.recipe.network(arrays), shape)
+        if layers.obstacles or not is_usual(model):  # a call of Keras costs more than all the rest
+            _check_outputs(model, layers.recipe.network(layers.arrays), shape)
     except Unsupported as refusal:
         return _outputs_only(model, shape, settings, refusal.setting), None
-    return replace(layers.recipe, loss=loss).network(arrays), layers
+    return replace(layers.recipe, loss=loss).network(layers.arrays), layers
 
 
 def _check_outputs(model: Any, network: Network, shape: tuple[int, ...]) -> None:
@@ -154,24 +156,22 @@ def _undrawn(model: Any, recipe: Recipe) -> tuple[int, ...]:
     return tuple(undrawn)
 
 
-def _read_state(optimizer: Any, recipe: Recipe, weights: list[Any]) -> State:
-    values = State.untrained(np.zeros(recipe.weight_count), recipe.optimizer).values
-    for part, weight in zip(recipe.weights, weights, strict=True):
-        variables = state_variables(optimizer, recipe.optimizer, weight)
-        for row, variable in zip(values, variables, strict=False):
-            row[part.span] = variable.numpy().ravel()
-    return State(values, int(optimizer.iterations.numpy()))
+def _read_state(optimizer: Any, recipe: Recipe, layers: LayerReader) -> Array:
+    values = State.untrained(recipe.join(layers.arrays), recipe.optimizer).values
+    for part, weight in zip(recipe.weights, layers.weights, strict=True):
+        slots = slot_variables(optimizer, recipe.optimizer, weight)
+        for row, variable in zip(values[1:], slots, strict=False):
+            row[part.span] = value_of(variable).ravel()
+    return values
 
 
-def _updates_done(model: Any, layers: LayerReader | None) -> int | None:
-    optimizer = getattr(model, "optimizer", None)
-    if optimizer is not None and (count := int(optimizer.iterations.numpy())):
-        return count
+def _uncounted_updates(model: Any, layers: LayerReader | None) -> int | None:
+    """Those before a new `compile`, or None if there were some but nothing says how many."""
     history = getattr(model, "history", None)
     if history is not None and history.epoch:
         return len(history.epoch) * (history.params["steps"] or 0) or None
     moved = layers is not None and any(
-        part.is_bias and part.initializer == "zeros" and weight.numpy().any()
-        for part, weight in zip(layers.recipe.weights, layers.weights, strict=True)
+        part.is_bias and part.initializer == "zeros" and array.any()
+        for part, array in zip(layers.recipe.weights, layers.arrays, strict=True)
     )
     return None if moved else 0

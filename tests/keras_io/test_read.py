@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from keras import layers, losses
 from keras.layers import Dense
 
-from course_utils.keras_io.layers import layer_chain
+from course_utils.keras_io.layers import is_usual, layer_chain
 from course_utils.scoring import as_network
 from course_utils.training import Unsupported, record
 
@@ -91,7 +91,18 @@ def patched_behind_our_back():
     return model
 
 
+def changed(change):
+    """A usual model, which is read without being called, after one change."""
+    model = sequential(Dense(2, "tanh", bias_initializer="ones"), Dense(2), Dense(1))
+    assert is_usual(model)
+    change(model)
+    return model
+
+
 OTHER_FUNCTIONS = {
+    "are not those": lambda: changed(lambda model: model._layers.pop(2)),
+    "not those of its": lambda: changed(lambda model: setattr(model.layers[0], "use_bias", False)),
+    "outputs are not": lambda: changed(lambda m: setattr(m._functional, "call", lambda x, **_: x)),
     "call method of Doubled": lambda: sequential(Doubled(3), Dense(1)),
     "call method of Shifted": lambda: Shifted([keras.Input((2,)), Dense(1)]),
     "subclass Custom": Custom,
