@@ -37,7 +37,7 @@ def drawn(plot: Callable[..., Any], *arguments: Any) -> Callable[[], None]:
 
 def shown(function: Callable[..., Any], *arguments: Any, **options: Any) -> Callable[[], object]:
     """A call that builds a widget and its still."""
-    return lambda: function(*arguments, **options)._repr_mimebundle_()
+    return lambda: function(*arguments, **options).saved_output()
 
 
 def calls(large: bool, folder: Path) -> Calls:

@@ -3,6 +3,7 @@
 Usage: python -m benchmarks.widgets
 """
 
+import compileall
 import statistics
 import tempfile
 import time
@@ -14,6 +15,7 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks.measure import markdown_table, show_seconds
 from tests.browser import jupyter_lab as lab
+from tools.notebooks import ROOT
 
 # Runs in the page, so that no time goes on talking to the browser.
 _TIME_ACTION = """(control, [value, watched]) => new Promise((resolve) => {
@@ -29,6 +31,17 @@ _TIME_ACTION = """(control, [value, watched]) => new Promise((resolve) => {
     control.value = value;
     for (const kind of ["input", "change"]) control.dispatchEvent(new Event(kind));
 })"""
+_TIME_OPENING = """() => {
+    const start = performance.now();
+    window.opening = new Promise((resolve) => {
+        const observer = new MutationObserver(() => {
+            if (!document.querySelector(".xor svg")) return;
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+        });
+        observer.observe(document.body, { childList: true, subtree: true });
+    });
+}"""
 _TIME_SCRUBBING = """async (slider) => {
     const painted = () => new Promise(requestAnimationFrame);
     const times = [];
@@ -78,19 +91,22 @@ def scrub(widget: Locator) -> list[float]:
     return list(widget.get_by_label("Frame").evaluate(_TIME_SCRUBBING))
 
 
-def shown(page: Page, code: str) -> tuple[Locator, float]:
+def shown(page: Page, code: str) -> tuple[Locator, float, float]:
+    """The cell's widget, the time until it is painted, and the time until the cell has ended."""
     lab.command(page, "notebook:clear-all-cell-outputs")
     start = time.perf_counter()
+    page.evaluate(_TIME_OPENING)
     widget = lab.run_cell(page, code).locator(".xor")
-    widget.wait_for()
-    return widget, 1000 * (time.perf_counter() - start)
+    ended = 1000 * (time.perf_counter() - start)
+    return widget, page.evaluate("opening"), ended
 
 
 def timings(page: Page) -> Iterator[Timing]:
     names = "by_hand, playground, replay, setup"
     code = f"from course_utils import {names}\nsetup()\nplay = playground()\nplay"
-    widget, opening = shown(page, code)
+    widget, opening, ended = shown(page, code)
     yield Timing("Open the playground on a new kernel, imports included", [opening], 1000)
+    yield Timing("The same, until its still is drawn too and the cell ends", [ended])
     yield Timing("Gate: new seed", [act(widget, "New seed") for _ in range(15)], 150)
     rates = (0.001, 0.003, 0.03, 0.1, 0.3, 1, 0.01)
     yield Timing("Gate: new rate", [act(widget, "Learning rate", rate) for rate in rates], 150)
@@ -104,15 +120,15 @@ def timings(page: Page) -> Iterator[Timing]:
     yield Timing("Gate: new architecture", [act(widget, *shape) for shape in shapes], 100)
     yield Timing("Gate, 2-4-16-16-16-1: new seed", [act(widget, "New seed") for _ in range(5)], 150)
 
-    widget, _ = shown(page, "by_hand('xor', hidden=2)")
+    widget, *_ = shown(page, "by_hand('xor', hidden=2)")
     moves = [act(widget, "Output unit: bias", value) for value in range(4)]
     yield Timing("`by_hand`: move a slider", moves)
 
-    widget, _ = shown(page, "play = playground('spirals', hidden=[16] * 4)\nplay")
+    widget, *_ = shown(page, "play = playground('spirals', hidden=[16] * 4)\nplay")
     largest = "Spirals, 2-16-16-16-16-1"
     yield Timing(f"{largest}: new seed", [act(widget, "New seed") for _ in range(3)])
     yield Timing(f"{largest}: scrub, one frame", scrub(widget), FRAME)
-    widget, opening = shown(page, "replay(play.run)")
+    widget, opening, _ = shown(page, "replay(play.run)")
     yield Timing("`replay` of that run: open", [opening])
     yield Timing("`replay` of that run: scrub, one frame", scrub(widget), FRAME)
 
@@ -121,6 +137,7 @@ def main() -> None:
     if not lab.find_chromium():
         print(f"Widgets skipped: {lab.NO_CHROMIUM}.")
         return
+    compileall.compile_dir(ROOT / "course_utils", quiet=1)  # as installing it does
     with (
         tempfile.TemporaryDirectory() as home,
         lab.jupyter_lab(Path(home)) as server,

@@ -1,4 +1,4 @@
-"""The plane that figures and widgets share: colours, frame, cuts, and a hidden layer laid flat."""
+"""The plane that figures and widgets share: bands, frame, cuts, and a hidden layer laid flat."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +11,6 @@ from course_utils.scoring import RIGHT, WRONG
 from course_utils.validation import Array
 
 CLASS_NAMES = ("class 0", "class 1")
-CLASS_COLOURS = ("#0072B2", "#D55E00")  # from Okabe and Ito's palette for colour-blind readers
 # Where the outputs' bands of colour end. The blank one in the middle is the undecided range.
 LEVELS = (0, 0.15, 0.3, WRONG, RIGHT, 0.7, 0.85, 1)
 FEW_ROWS = 8  # up to here each row is a large marker that carries its target

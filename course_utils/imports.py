@@ -1,9 +1,12 @@
-"""Keep a notebook's interrupt from leaving a large library half loaded, which breaks the kernel."""
+"""Large libraries: keep an interrupt from leaving one half loaded, and set one up as it loads."""
 
 import builtins
 import signal
 import sys
 import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 from course_utils.install.platforms import why_no_tensorflow
@@ -14,7 +17,10 @@ _plain_import = builtins.__import__
 
 
 def guard_imports() -> None:
-    """From now on, an interrupt during such an import takes effect once the library has loaded."""
+    """From now on, an interrupt during such an import takes effect once the library has loaded.
+
+    A half-loaded library would break the notebook's kernel.
+    """
     builtins.__import__ = _guarded_import
 
 
@@ -41,3 +47,29 @@ def _guarded_import(
         signal.signal(signal.SIGINT, handler)
         if interrupts:
             signal.raise_signal(signal.SIGINT)
+
+
+def when_imported(library: str, action: Callable[[ModuleType], None]) -> None:
+    """Call `action` with the library now if it is loaded, or else as soon as it is."""
+    if module := sys.modules.get(library):
+        action(module)
+    elif (watcher := _Watcher(library, action)) not in sys.meta_path:
+        sys.meta_path.insert(0, watcher)
+
+
+@dataclass
+class _Watcher:
+    """Finds a library as Python would, and adds the action to the end of its loading."""
+
+    library: str
+    action: Callable[[ModuleType], None]
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        if name != self.library:
+            return None
+        others = (finder for finder in sys.meta_path if finder is not self)
+        spec: Any = next(filter(None, (each.find_spec(name, path) for each in others)), None)
+        if spec:
+            load = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: (load(module), self.action(module))
+        return spec

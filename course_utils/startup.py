@@ -5,8 +5,9 @@ import os
 import sys
 from pathlib import Path
 
-from course_utils.imports import guard_imports
+from course_utils.imports import guard_imports, when_imported
 from course_utils.install.lessons import copy_if_absent, lesson_source
+from course_utils.theme import use_theme
 
 # XLA stops at 256 bits unless asked. A processor without wider vectors ignores this.
 WIDE_VECTORS = "--xla_cpu_prefer_vector_width=512"
@@ -31,13 +32,11 @@ def _is_error(record: logging.LogRecord) -> bool:
 
 
 def setup() -> None:
-    """Choose the course's plot style, quiet logs and the CPU. Loads no TensorFlow."""
+    """Choose the course's plot style, quiet logs and the CPU. Loads no large library."""
     import numpy as np
 
-    from course_utils.plots.style import use_style
-
     prepare_tensorflow()
-    use_style()
+    when_imported("matplotlib", use_theme)
     np.set_printoptions(suppress=True, legacy="1.25")  # 0.5, not np.float64(0.5)
     if "ipykernel" in sys.modules:
         guard_imports()

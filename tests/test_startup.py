@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from course_utils.startup import WIDE_VECTORS, prepare_tensorflow
 
 ROOT = Path(__file__).parents[1]
@@ -26,6 +28,28 @@ setup()
 print({"tensorflow", "keras"} & set(sys.modules))
 """)
     assert result.stdout == "True\nset()\n", result.stderr
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "setup(); setup(); find_spec('matplotlib'); assert 'matplotlib' not in sys.modules",
+        "import matplotlib.pyplot; setup()",
+    ],
+)
+def test_the_style_holds_whenever_matplotlib_loads_and_gives_way_to_later_settings(order):
+    result = run(f"""
+import sys
+from importlib.util import find_spec
+from course_utils import setup
+{order}
+import matplotlib.pyplot as plt
+print(plt.figure().get_figwidth(), plt.plot([1])[0].get_color())
+plt.rc("font", size=20)
+from course_utils import plots
+print(plt.rcParams["font.size"], "scipy" in sys.modules)
+""")
+    assert result.stdout == "7.0 #222222\n20.0 False\n", result.stderr
 
 
 def test_tensorflow_is_quiet_and_on_the_cpu_but_errors_still_show():

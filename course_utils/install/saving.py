@@ -8,8 +8,9 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 def drop_widget_views(notebook: Any) -> None:
     """Leave each widget's other forms, such as its picture, to be shown in its place."""
     for cell in notebook["cells"]:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+        for output in list(cell.get("outputs", [])):
+            if output.get("data", {}).pop(WIDGET_VIEW, None) is not None and not output["data"]:
+                cell["outputs"].remove(output)  # a live view, whose still is the next output
 
 
 def before_save(model: dict[str, Any], **_: Any) -> None:

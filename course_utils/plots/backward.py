@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from course_utils.plots import style
 from course_utils.plots.diagram import network
 from course_utils.scoring import as_network
+from course_utils.theme import INK, VIOLET
 from course_utils.validation import as_numbers
 
-_BACKWARD = "#5E4FA2"
 _BOX = {"facecolor": "white", "linewidth": 0, "pad": 1.5}
 _HEIGHTS = (0.75, 0.25)  # where the diagram puts a column of two
 _NUDGE = 1e-6
@@ -40,21 +40,21 @@ def backward_pass(
         text.remove()
     ax.set(xlim=(-0.2, 2.3), ylim=(-0.12, 1.08))
 
-    _beside(ax, (2.08, 0.5), -1, f"output {_number(output[0])}", style.INK)
-    _beside(ax, (2.08, 0.5), -3, f"delta {_number(output_delta)}", _BACKWARD)
+    _beside(ax, (2.08, 0.5), -1, f"output {_number(output[0])}", INK)
+    _beside(ax, (2.08, 0.5), -3, f"delta {_number(output_delta)}", VIOLET)
     for unit, height in enumerate(_HEIGHTS):
         outward = 1 if unit == 0 else -1
         weight = last.weights[unit, 0]
         arriving = output_delta * weight
-        _beside(ax, (0, height), outward, f"input {inputs[unit]:zg}", style.INK)
-        _beside(ax, (1, height), outward, f"output {_number(hidden[unit])}", style.INK)
+        _beside(ax, (0, height), outward, f"input {inputs[unit]:zg}", INK)
+        _beside(ax, (1, height), outward, f"output {_number(hidden[unit])}", INK)
         working = f"{_number(arriving)} × own slope {_number(own_slopes[unit])}"
         delta = f"{working} = delta {_number(hidden_deltas[unit])}"
-        _beside(ax, (1, height), 3 * outward, delta, _BACKWARD)
+        _beside(ax, (1, height), 3 * outward, delta, VIOLET)
         _pass_back(ax, height, outward, weight, arriving)
         for source, start in enumerate(_HEIGHTS):
             slope = f"slope {_number(inputs[source] * hidden_deltas[unit])}"
-            _write(ax, (0.3, start + 0.3 * (height - start)), slope, _BACKWARD)
+            _write(ax, (0.3, start + 0.3 * (height - start)), slope, VIOLET)
     return ax
 
 
@@ -63,14 +63,14 @@ def _pass_back(ax: Axes, height: float, outward: int, weight: float, arriving: f
     arrow = {
         "arrowstyle": "-|>,head_width=0.3,head_length=0.6",
         "connectionstyle": f"arc3,rad={0.2 * outward}",
-        "color": _BACKWARD,
+        "color": VIOLET,
         "linewidth": 2,
         "shrinkA": 27,
         "shrinkB": 27,
     }
     ax.annotate("", (1, height), (2, 0.5), arrowprops=arrow, zorder=1)
     carried = f"× weight {_number(weight)}\n= {_number(arriving)}"
-    _write(ax, (1.74, 0.5 + 0.3 * outward), carried, _BACKWARD)
+    _write(ax, (1.74, 0.5 + 0.3 * outward), carried, VIOLET)
 
 
 def _beside(ax: Axes, spot: tuple[float, float], lines: int, text: str, colour: str) -> None:

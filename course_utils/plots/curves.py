@@ -12,6 +12,7 @@ from course_utils.keras_io.history import history_losses
 from course_utils.network import Run
 from course_utils.perceptron import PerceptronRun
 from course_utils.plots import style
+from course_utils.theme import GREY, WIDE
 from course_utils.validation import Array
 
 MAX_UPDATES = 2_000  # a perceptron's loss costs a pass over the rows, so longer runs are sampled
@@ -37,9 +38,9 @@ def losses(
         for name, run in named.items()
         for part, curve in _loss_curves(run).items()
     }
-    ax = style.axes_or_new(ax, style.WIDE)
+    ax = style.axes_or_new(ax, WIDE)
     for name, level in (levels or {}).items():
-        ax.axhline(level, color=style.GREY, linewidth=1, linestyle=":", gid="level")
+        ax.axhline(level, color=GREY, linewidth=1, linestyle=":", gid="level")
         ax.annotate(
             name, (1, level), xycoords=("axes fraction", "data"), xytext=(4, 0),
             textcoords="offset points", va="center", fontsize=10, parse_math=False,
@@ -61,7 +62,7 @@ def mistakes(runs: Any, *, ax: Axes | None = None, title: str | None = None) -> 
     named = _named(runs)
     if not all(hasattr(run, "mistakes") for run in named.values()):
         raise TypeError("Only a perceptron counts mistakes; pass train_perceptron(X, y).")
-    ax = style.axes_or_new(ax, style.WIDE)
+    ax = style.axes_or_new(ax, WIDE)
     curves = {name: _by_step(run.mistakes, first=1) for name, run in named.items()}
     _draw(ax, curves)
     ax.update_datalim([(1, 0)])

@@ -19,6 +19,7 @@ from course_utils.diagnosis.step2_yardstick import Result
 from course_utils.plots import style
 from course_utils.plots.surface import decision_surface
 from course_utils.scoring import RIGHT, WRONG
+from course_utils.theme import CURVE_COLOURS, GREY
 from course_utils.validation import Array
 
 MAX_DRAWN_ROWS = 1000
@@ -62,8 +63,8 @@ def _outputs(evidence: Evidence, rows: Array, names: Sequence[str], ax: Axes, by
     case, title = evidence.case, evidence.summary if by_row else "On the training rows"
     if case.is_quantity:
         labels = case.y[rows].reshape(len(rows), -1)[:, 0]
-        ax.plot(*[[labels.min(), labels.max()]] * 2, color=style.GREY, linestyle="--", linewidth=1)
-        ax.scatter(labels, case.outputs[rows, 0], 14, style.CURVE_COLOURS[1], gid="outputs")
+        ax.plot(*[[labels.min(), labels.max()]] * 2, color=GREY, linestyle="--", linewidth=1)
+        ax.scatter(labels, case.outputs[rows, 0], 14, CURVE_COLOURS[1], gid="outputs")
         style.label(
             ax, "The outputs are not numbers" if case.diverged else title, "label", "output"
         )
@@ -78,7 +79,7 @@ def _outputs(evidence: Evidence, rows: Array, names: Sequence[str], ax: Axes, by
 
 def _comparison(results: Mapping[str, Result], ax: Axes) -> None:
     names, losses = [fill(name, 14) for name in results], [x.loss for x in results.values()]
-    colours = [style.CURVE_COLOURS[2] if x.startswith("yours") else "#BBBBBB" for x in results]
+    colours = [CURVE_COLOURS[2] if x.startswith("yours") else "#BBBBBB" for x in results]
     bars = ax.barh(names, losses, color=colours, gid="losses")
     ax.bar_label(bars, fmt="%.2f", padding=3, fontsize=11)
     ax.set(xlim=(0, 1.25 * max(losses)), ylim=(len(names) - 0.5, -0.5))
@@ -129,7 +130,7 @@ def _row_probabilities(
     shown, rows = np.nan_to_num(probabilities).clip(0, 1), np.arange(len(names))
     size = 70 if len(names) <= MAX_NAMED_ROWS else 12
     for gid, chosen, marker in (("right", shown >= RIGHT, "o"), ("not right", shown < RIGHT, "X")):
-        colour = style.CURVE_COLOURS[gid == "right"]
+        colour = CURVE_COLOURS[gid == "right"]
         ax.scatter(shown[chosen], rows[chosen], size, colour, marker=marker, gid=gid, zorder=3)
     ax.set(xlim=(-0.05, 1.05), ylim=(len(names) - 0.5, -0.5))
     ax.set_xticks([0, 0.5, 1], ["0\nwrong", "0.5\nundecided", "1\nright"])

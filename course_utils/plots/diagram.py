@@ -11,6 +11,7 @@ from course_utils.display import show_value, unit_names
 from course_utils.network import Layer
 from course_utils.plots import style
 from course_utils.scoring import as_network
+from course_utils.theme import GREY, INK
 from course_utils.validation import Array
 
 MAX_UNITS = 32
@@ -69,7 +70,7 @@ def _draw_weights(ax: Axes, layer: Layer, before: Array, after: Array, largest: 
             [np.array(pair) for pair in pairs],
             linewidths=0.4 + (3.6 if numbered else 2.2) * np.nan_to_num(abs(weights) / largest),
             # A negative weight pulls its unit toward 0, and a positive one toward 1.
-            colors=[style.class_colour(int(w > 0)) if w else style.GREY for w in weights],
+            colors=[style.class_colour(int(w > 0)) if w else GREY for w in weights],
             linestyles=["--" if weight < 0 else "-" for weight in weights],
             gid="weights",
         )
@@ -85,7 +86,7 @@ def _draw_units(ax: Axes, layer: Layer | None, spots: Array, names: Sequence[str
     width = min(46, 190 / len(spots))  # of a circle, in points
     fill = "white" if layer else "#E8E8E8"
     across, up = spots.T
-    ax.scatter(across, up, s=width**2, c=fill, edgecolors=style.INK, linewidths=1.5, zorder=3)
+    ax.scatter(across, up, s=width**2, c=fill, edgecolors=INK, linewidths=1.5, zorder=3)
     for unit, (x, y, name) in enumerate(zip(across, up, names, strict=True)):
         if width > 18:
             size = min(12, 1.3 * width / max(len(name), 3))

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from course_utils.plots import style
+from course_utils.theme import INK, WIDE
 from course_utils.validation import Array, as_numbers
 
 POINTS = 401
@@ -28,7 +29,7 @@ def graph(
         raise ValueError("There is no function to draw; pass at least one.")
     across = spread(between, POINTS, "between")
     curves = [[one_number(function(x)) for x in across] for function in functions.values()]
-    ax = style.axes_or_new(ax, style.WIDE)
+    ax = style.axes_or_new(ax, WIDE)
     lines = style.draw_curves(ax, [(across, curve) for curve in curves])
     ax.grid(color="#E8E8E8", linestyle="-")
     names = list(map(str, functions))
@@ -43,9 +44,9 @@ def wrong_by_value(
 ) -> Axes:
     """How many rows are wrong at each value of one weight, called `name`."""
     values, wrong = _paired(values, wrong)
-    ax = style.axes_or_new(ax, (style.WIDE[0], 3.0))
+    ax = style.axes_or_new(ax, (WIDE[0], 3.0))
     # Dots alone: a joining line would draw a slope where there is only a jump.
-    ax.plot(values, wrong, linestyle="", marker="o", color=style.INK, gid="wrong")
+    ax.plot(values, wrong, linestyle="", marker="o", color=INK, gid="wrong")
     ax.set_ylim(-0.4, wrong.max() + 0.6)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     style.label(ax, title or f"Rows wrong for each {name}", name, "rows wrong")
@@ -61,7 +62,7 @@ def search_growth(
     curves = [_paired(sizes, each) for each in counts.values()]
     if any((work <= 0).any() for _, work in curves):
         raise ValueError("A log scale cannot show a count of zero or less; pass positive counts.")
-    ax = style.axes_or_new(ax, style.WIDE)
+    ax = style.axes_or_new(ax, WIDE)
     lines = style.draw_curves(ax, curves, marker="o")
     ax.set_yscale("log")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))

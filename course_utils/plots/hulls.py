@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.spatial import ConvexHull, QhullError
 
 from course_utils.plots import points, regions, style
+from course_utils.theme import GREY, INK
 from course_utils.validation import Array
 
 SHEET_COLUMNS = 8
@@ -23,13 +23,13 @@ def separation(result: Any, *, ax: Axes | None = None, title: str | None = None)
         colour = style.class_colour(target)
         ax.fill(*outline.T, fc=(colour, 0.25), ec=colour, lw=2.5, ls="-", gid=f"hull-{target}")
     if result.separable:
-        look = {"color": style.INK, "linestyle": "--", "linewidth": 1.6, "gid": "boundary"}
+        look = {"color": INK, "linestyle": "--", "linewidth": 1.6, "gid": "boundary"}
         regions.draw_line(ax, result.weights, result.bias, frame, **look)
     else:
         # Larger than a row's marker, so that it still shows from behind one.
         area = 200 if style.is_small(ax) else 1200
         across, up = result.point
-        ax.scatter(across, up, s=area, c=style.INK, marker="+", lw=2.5, zorder=3, gid="both")
+        ax.scatter(across, up, s=area, c=INK, marker="+", lw=2.5, zorder=3, gid="both")
     points.draw_points(ax, result.X, points.find_classes(result.y))
     finding = "A line fits between the classes" if result.separable else "The classes meet: no line"
     style.label(ax, title or finding, *points.AXIS_NAMES)
@@ -52,7 +52,7 @@ def gate_sheet(
         separation(result, ax=panel)
         style.label(panel, str(name))
         panel.set(xticks=[], yticks=[], facecolor="white" if result.separable else "#FFF3B0")
-        panel.spines[:].set(visible=True, color=style.GREY)
+        panel.spines[:].set(visible=True, color=GREY)
     axes[0].figure.supxlabel("In each panel, x1 runs across and x2 up", fontsize=11)
     return axes
 
@@ -64,6 +64,8 @@ def _require_separation(result: Any) -> None:
 
 
 def _hull(rows: Array) -> Array:
+    from scipy.spatial import ConvexHull, QhullError  # slow to load, and no other figure needs it
+
     try:
         return rows[ConvexHull(rows).vertices]
     except QhullError:  # the rows lie along one line, so the hull is its two ends

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from course_utils.plots import style
 from course_utils.plots.graphs import one_number, spread
+from course_utils.theme import GREY, INK
 from course_utils.validation import Array, as_count, as_numbers
 
 BANDS = 20
@@ -54,7 +55,7 @@ def loss_surface(
     norm = LogNorm() if log else Normalize()
     bands = ax.contourf(columns, rows, heights, levels, cmap=_HEIGHTS, norm=norm)
     bands.set_gid("heights")
-    ax.contour(bands, colors=style.GREY, linewidths=0.4, linestyles="-")
+    ax.contour(bands, colors=GREY, linewidths=0.4, linestyles="-")
     ax.figure.colorbar(
         bands, ax=ax, label="loss (log scale)" if log else "loss", ticks=levels[::2], format="%.3g"
     ).minorticks_off()
@@ -97,5 +98,5 @@ def _mark_path(ax: Axes, line: Line2D, path: Array) -> None:
     colour = line.get_color()
     edge = [withStroke(linewidth=3, foreground="white")]
     across, up = path.T
-    ax.scatter(across[0], up[0], s=90, c="white", edgecolors=style.INK, zorder=4, gid="start")
+    ax.scatter(across[0], up[0], s=90, c="white", edgecolors=INK, zorder=4, gid="start")
     ax.scatter(across[-1], up[-1], 170, colour, marker="*", path_effects=edge, zorder=5, gid="end")

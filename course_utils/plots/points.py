@@ -13,6 +13,7 @@ from course_utils.display import row_name
 from course_utils.geometry import FEW_ROWS, frame_around
 from course_utils.plots import style
 from course_utils.scoring import asks_several, class_numbers
+from course_utils.theme import INK
 from course_utils.validation import Array, as_labels, as_rows
 
 MAX_CLASSES = 30
@@ -144,7 +145,7 @@ def draw_points(ax: Axes, points: Array, classes: Classes, verdicts: Array | Non
                     points[verdicts == verdict, 1],
                     s=area * 2.6,
                     facecolors="none",
-                    edgecolors=style.INK,
+                    edgecolors=INK,
                     linestyles=dashes,
                     linewidths=2 if few else 0.8,
                     zorder=5,

@@ -4,15 +4,17 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
 from course_utils.geometry import LEVELS, corners, cut, on_grid
 from course_utils.network import Network
 from course_utils.plots import style
 from course_utils.scoring import RIGHT, WRONG, true_class_probability
+from course_utils.theme import CLASS_TINTS, INK
 from course_utils.validation import Array
 
-_SHADES = [style.OUTPUT_COLOURS(share) for share in (0.0, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)]
+_FADE = LinearSegmentedColormap.from_list("output", [CLASS_TINTS[0], "white", CLASS_TINTS[1]])
+_SHADES = [_FADE(share) for share in (0.0, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)]
 _NOISE = 0.002  # an output this near to 0.5 takes no side
 _LEVEL_SHARE = 0.03  # so much of the frame taking no side is a level patch, not a line
 _STRENGTHS = (0.1, 0.2, 0.3)  # of a class's colour, in the bands from RIGHT up
@@ -46,17 +48,17 @@ def draw_regions(ax: Axes, network: Network, frame: Array, labels: Array) -> Non
 
 def _draw_half_planes(ax: Axes, network: Network, frame: Array) -> None:
     weights, bias = network.layers[0].weights[:, 0], network.layers[0].bias[0]
-    ax.set_facecolor(style.CLASS_TINTS[0])
+    ax.set_facecolor(CLASS_TINTS[0])
     for part in cut(corners(frame), weights, bias)[0]:
         if part.mean(axis=0) @ weights + bias > 0:
-            ax.fill(*part.T, color=style.CLASS_TINTS[1], linewidth=0, gid="region-1")
+            ax.fill(*part.T, color=CLASS_TINTS[1], linewidth=0, gid="region-1")
     # The line takes class 0's colour because a sum of exactly zero gives 0.
     draw_line(ax, weights, bias, frame, color=style.class_colour(0), gid="boundary")
 
 
 def _draw_one_output(ax: Axes, network: Network, grid: Grid, output: Array) -> None:
     if _is_step(network):
-        ax.contourf(*grid, output, (-1, 0.5, 2), colors=style.CLASS_TINTS)
+        ax.contourf(*grid, output, (-1, 0.5, 2), colors=CLASS_TINTS)
     else:
         shades = ax.contourf(*grid, np.clip(output, 1e-9, 1 - 1e-9), LEVELS, colors=_SHADES)
         if not style.is_small(ax):
@@ -70,7 +72,7 @@ def _draw_one_output(ax: Axes, network: Network, grid: Grid, output: Array) -> N
         # Across a patch that is level at 0.5 a line would be chance, so it forks to go round.
         has_patch = (np.abs(output - 0.5) < _NOISE).mean() > _LEVEL_SHARE
         heights = [0.5 - _NOISE, 0.5 + _NOISE] if has_patch else [0.5]
-        colour = style.class_colour(0) if _is_step(network) else style.INK
+        colour = style.class_colour(0) if _is_step(network) else INK
         _draw_boundary(ax, grid, output, heights, colour)
 
 
@@ -88,7 +90,7 @@ def _draw_each_class(ax: Axes, grid: Grid, outputs: Array, labels: Array) -> Non
         rival = 0.5 if labels.ndim == 2 else np.delete(chances, number, axis=0).max(axis=0)
         lead = chance - rival
         if lead.min() < 0 < lead.max() and chances.max() >= RIGHT:
-            _draw_boundary(ax, grid, lead, [0], style.INK)
+            _draw_boundary(ax, grid, lead, [0], INK)
 
 
 def _chance_of(label: Array, outputs: Array, labels: Array) -> Array:

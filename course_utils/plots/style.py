@@ -1,59 +1,21 @@
-"""One look for every figure: colours, markers, sizes and empty axes to draw on."""
+"""What all figures share: a colour and a marker for each class, empty axes, and plain text."""
 
 from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import Any
 
-import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
-from matplotlib.rcsetup import cycler
 
-from course_utils.geometry import CLASS_COLOURS
+from course_utils import theme
 from course_utils.validation import as_count
 
-CLASS_TINTS = ("#B5D6EA", "#F7CDAD")
-_COLOURS = (
-    *CLASS_COLOURS, "#009E73", "#B5508A", "#B8860B", "#5E4FA2", "#2F9FD0", "#555555", "#7A4A21",
-    "#7F9A00",
-)  # fmt: skip
+_FURTHER_COLOURS = ("#2F9FD0", "#555555", "#7A4A21", "#7F9A00")
+_COLOURS = (*theme.CLASS_COLOURS, *theme.CURVE_COLOURS[1:5], *_FURTHER_COLOURS)
 _MARKERS = "osD^vPX<>"  # one fewer than the colours, so that no pair comes back soon
-INK = "#222222"
-GREY = "#777777"
-# Curves avoid the two class colours, and differ in dashes too.
-CURVE_COLOURS = (INK, "#009E73", "#B5508A", "#B8860B", "#5E4FA2", GREY)
-CURVE_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
-OUTPUT_COLOURS = LinearSegmentedColormap.from_list(
-    "output", [CLASS_TINTS[0], "white", CLASS_TINTS[1]]
-)
-SQUARE = (4.6, 4.3)
-WIDE = (7.0, 3.8)
-
-_STYLE: dict[Any, Any] = {
-    # An opaque background keeps dark text legible on a dark theme.
-    "figure.facecolor": "white",
-    "savefig.facecolor": "white",
-    "figure.figsize": WIDE,
-    "figure.dpi": 100,
-    "font.size": 12,
-    "axes.titlesize": 13,
-    "figure.titlesize": 14,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.prop_cycle": cycler(color=CURVE_COLOURS, linestyle=CURVE_DASHES),
-    "lines.linewidth": 2.2,
-    "legend.fontsize": 11,
-    "legend.framealpha": 0.9,
-}
-
-
-def use_style() -> None:
-    """Make the course's look Matplotlib's default."""
-    mpl.rcParams.update(_STYLE)
 
 
 def class_colour(number: int) -> str:
@@ -71,13 +33,13 @@ def panels(
     count = as_count(count, "count")
     columns = min(count, 4) if columns is None else as_count(columns, "columns")
     rows = -(-count // columns)
-    side = min(SQUARE[0], 11 / columns)
-    width, height = size or (side, min(SQUARE[1], side + 0.2))
+    side = min(theme.SQUARE[0], 11 / columns)
+    width, height = size or (side, min(theme.SQUARE[1], side + 0.2))
     figure = plt.figure(figsize=(width * columns, height * rows), layout="constrained")
     return [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
 
 
-def axes_or_new(ax: Axes | None, size: tuple[float, float] = SQUARE) -> Axes:
+def axes_or_new(ax: Axes | None, size: tuple[float, float] = theme.SQUARE) -> Axes:
     """The axes that the caller gave, or new ones."""
     if ax is None:
         return panels(1, size=size)[0]
@@ -98,7 +60,7 @@ def panels_or_new(ax: Any, count: int, title: str | None, **layout: Any) -> list
 
 def draw_curves(ax: Axes, curves: Iterable[Any], gid: str = "curve", **look: Any) -> list[Line2D]:
     """A line for each (across, up), each in the next colour and dashes."""
-    looks = cycle(zip(CURVE_COLOURS, CURVE_DASHES, strict=True))
+    looks = cycle(zip(theme.CURVE_COLOURS, theme.CURVE_DASHES, strict=True))
     return [
         ax.plot(across, up, color=colour, linestyle=dashes, gid=gid, **look)[0]
         for (across, up), (colour, dashes) in zip(curves, looks, strict=False)

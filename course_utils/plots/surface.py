@@ -12,6 +12,7 @@ from course_utils.geometry import FEW_ROWS, hidden_view
 from course_utils.network import Network, Run
 from course_utils.plots import points, regions, style
 from course_utils.scoring import Score, as_network, other_levels, rescaled_network, score
+from course_utils.theme import GREY
 from course_utils.validation import Array, as_count
 
 MAX_PANELS = 12
@@ -120,7 +121,7 @@ def _on_one_axes(run: Run, chosen: list[int], ax: Axes, title: str | None) -> Ax
     frame = points.set_frame(ax, run.X)
     for update, alpha in zip(earlier, np.linspace(0.2, 0.7, len(earlier)), strict=True):
         unit = run.networks[update].layers[0]
-        look = {"color": style.GREY, "alpha": alpha, "linewidth": 1.2, "gid": f"update-{update}"}
+        look = {"color": GREY, "alpha": alpha, "linewidth": 1.2, "gid": f"update-{update}"}
         regions.draw_line(ax, unit.weights[:, 0], unit.bias[0], frame, **look)
     return ax
 
@@ -170,7 +171,7 @@ def _unit_names(network: Network, names: bool | Sequence[str]) -> Sequence[str]:
 def _draw_unit_lines(ax: Axes, network: Network, frame: Array, names: Sequence[str]) -> None:
     first = network.layers[0]
     for unit, (weights, bias) in enumerate(zip(first.weights.T, first.bias, strict=True), start=1):
-        look = {"color": style.GREY, "linestyle": "--", "linewidth": 1.4, "gid": f"unit-{unit}"}
+        look = {"color": GREY, "linestyle": "--", "linewidth": 1.4, "gid": f"unit-{unit}"}
         if (line := regions.draw_line(ax, weights, bias, frame, **look)) and first.units <= 4:
             start, end = line.get_xydata()
             x, y = start + 0.15 * (end - start)

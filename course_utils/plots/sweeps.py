@@ -11,6 +11,7 @@ from course_utils.display import show_value
 from course_utils.plots import style
 from course_utils.plots.surface import decision_surface
 from course_utils.scoring import RELIABLE, share_text
+from course_utils.theme import GREEN, GREY, INK, PALE_GREY, WIDE
 from course_utils.validation import Array, as_count, as_numbers
 
 BINS = 70
@@ -18,7 +19,6 @@ SAMPLE_BINS = 35
 MAX_PANELS = 24
 MAX_JOINED = 10  # more lines than this make a tangle
 MAX_GROUPS = 30
-SOLVED_COLOUR = style.CURVE_COLOURS[1]
 
 
 def final_losses(result: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
@@ -38,9 +38,9 @@ def final_losses(result: Any, *, ax: Axes | None = None, title: str | None = Non
     drawn = np.concatenate(list(finite.values()))
     span = (drawn.min(initial=0), drawn.max(initial=0.1)) if result.has_target else None
     edges = np.histogram_bin_edges(drawn, BINS if span else SAMPLE_BINS, span)
-    ax = style.axes_or_new(ax, style.WIDE)
+    ax = style.axes_or_new(ax, WIDE)
     below, bars = np.zeros(len(edges) - 1), []
-    looks = [(SOLVED_COLOUR, "////"), (style.INK, "")][-len(groups) :]
+    looks = [(GREEN, "////"), (INK, "")][-len(groups) :]
     for (name, group), (colour, hatch) in zip(finite.items(), looks, strict=True):
         heights = np.histogram(group, edges)[0] / len(losses)
         bars.append(
@@ -100,12 +100,12 @@ def shares(results: Mapping[str, Any], *, ax: Axes | None = None, title: str | N
         return _spreads(ax, list(results.values()), title)
     for line, result in enumerate(results.values()):
         low, high = result.interval
-        colour = SOLVED_COLOUR if low >= RELIABLE else "#BBBBBB"
+        colour = GREEN if low >= RELIABLE else PALE_GREY
         ax.barh(line, result.share, 0.62, color=colour, gid="share")
-        ax.plot([low, high], [line, line], "|-", color=style.INK, lw=1.4, ms=9, gid="interval",
+        ax.plot([low, high], [line, line], "|-", color=INK, lw=1.4, ms=9, gid="interval",
                 clip_on=False)  # fmt: skip
         ax.text(1.03, line, share_text(result.share), va="center")
-    ax.axvline(RELIABLE, color=style.INK, linewidth=1, linestyle=":", gid="reliable")
+    ax.axvline(RELIABLE, color=INK, linewidth=1, linestyle=":", gid="reliable")
     ax.set_xlim(0, 1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     across = (
@@ -127,9 +127,9 @@ def _spreads(ax: Axes, results: list[Any], title: str | None) -> Axes:
         finite = values[np.isfinite(values)]
         if finite.size:
             least, low, median, high, most = np.percentile(finite, [0, 25, 50, 75, 100])
-            ax.plot([least, most], [line] * 2, "|-", color=style.INK, lw=1.4, ms=9, gid="range")
-            ax.barh(line, high - low, 0.5, low, color="#BBBBBB", gid="middle half")
-            ax.scatter(median, line, s=45, c=style.INK, zorder=3, gid="median")
+            ax.plot([least, most], [line] * 2, "|-", color=INK, lw=1.4, ms=9, gid="range")
+            ax.barh(line, high - low, 0.5, low, color=PALE_GREY, gid="middle half")
+            ax.scatter(median, line, s=45, c=INK, zorder=3, gid="median")
         if diverged := result.diverged.sum():
             ax.text(1.02, line, f"{diverged:,} diverged", transform=ax.get_yaxis_transform())
     ax.use_sticky_edges = False
@@ -160,13 +160,13 @@ def accuracies(
     # A constant is the same on every split, so lines from it would say nothing.
     varying = [line for line, group in enumerate(values) if np.ptp(group)]
     if joined and varying:
-        look: dict[str, Any] = {"color": style.GREY, "linewidth": 0.8, "gid": "split"}
+        look: dict[str, Any] = {"color": GREY, "linewidth": 0.8, "gid": "split"}
         ax.plot([values[line] for line in varying], varying, "-", **look)
     offsets = np.zeros(count) if joined else np.linspace(-0.2, 0.2, count)
     for line, group in enumerate(values):
-        ax.scatter(group, line + offsets, 45 if joined else 22, SOLVED_COLOUR, zorder=3, gid="dots")
+        ax.scatter(group, line + offsets, 45 if joined else 22, GREEN, zorder=3, gid="dots")
         ends = [line - 0.3, line + 0.3]
-        ax.plot([group.mean()] * 2, ends, "-", color=style.INK, zorder=4, gid="mean")
+        ax.plot([group.mean()] * 2, ends, "-", color=INK, zorder=4, gid="mean")
     ax.locator_params(axis="x", steps=[1, 2, 5, 10])
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     style.label(ax, title or "Each dot is one split", f"{axis_name} (bar: mean)")

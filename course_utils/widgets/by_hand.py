@@ -52,14 +52,8 @@ class ByHand(Widget):
             "scene": finish(self._scene.describe([self.network])) | {"table": self._sums()},
         }
 
-    def still(self) -> Any:
-        from course_utils.widgets.stills import still
-
-        return still(self.network, self._scene)
-
-    def _ipython_display_(self) -> None:
-        """Sliders hold a learner's answer, so their saved picture has to follow them."""
-        self._notebook_host().show_and_keep_current()
+    def _pictured(self) -> tuple[Network, Scene]:
+        return self.network, self._scene
 
     def _obey(self, request: Json, attachment: bytes) -> None:
         self.units = as_numbers(request.get("units", self.units), "units").tolist()

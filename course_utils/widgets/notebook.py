@@ -1,18 +1,28 @@
 """The host of a widget in a notebook: anywidget carries its messages, a thread does its work."""
 
+import sys
 import time
-from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
+from functools import cached_property
 from threading import RLock, Thread
 from typing import Any
 
 import traitlets
 from anywidget import AnyWidget
-from IPython.display import DisplayHandle
+from IPython.display import DisplayHandle, display
 
+from course_utils.install.saving import WIDGET_VIEW
 from course_utils.widgets.widget import Json, Widget, script, style_sheet
+
+TIME_TO_DRAW = 0.03  # seconds for which a new picture has the processor, before the next work
+
+
+class Blank(AnyWidget):
+    """A view of nothing, which hides a widget's still for as long as the widget is live."""
+
+    _esm = "export default { render() {} };"
+    still_of = traitlets.Unicode().tag(sync=True)
 
 
 class NotebookHost(AnyWidget):
@@ -20,23 +30,20 @@ class NotebookHost(AnyWidget):
 
     def __init__(self, widget: Widget) -> None:
         self._widget, self._lock, self._working = widget, RLock(), False
-        self._displayed = DisplayHandle()
+        self._still = DisplayHandle()
         self._esm, self._css = script(widget.kind), style_sheet(widget.kind)
         state = widget.news()
         self.add_traits(**{name: traitlets.Any().tag(sync=True) for name in state})
         super().__init__(**state)
         self.on_msg(self._receive)
 
-    def output(self) -> Json:
-        """The live view, with the line of text and the picture that a saved notebook keeps."""
-        forms, _ = self._repr_mimebundle_()
-        self._widget.still().savefig(picture := BytesIO(), format="png", facecolor="white")
-        still = b64encode(picture.getvalue()).decode()
-        return forms | {"text/plain": repr(self._widget), "image/png": still}
-
-    def show_and_keep_current(self) -> None:
-        """Display it as an output that the browser can have renewed before it is saved."""
-        self._displayed.display(self.output(), raw=True)
+    def show(self) -> None:
+        """Two outputs: the live view at once, then the still, which takes longer to draw."""
+        display(_view(self), raw=True)
+        _let_messages_leave()
+        self._still = display(self._still_output(), raw=True, display_id=True)
+        if not self._working:
+            self._work()  # so that a notebook which is run with no browser holds all of the state
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -49,11 +56,18 @@ class NotebookHost(AnyWidget):
                     for name, value in self._widget.news().items():
                         setattr(self, name, value)
 
+    @cached_property
+    def _blank(self) -> Blank:
+        return Blank(still_of=self.model_id)
+
+    def _still_output(self) -> Json:
+        return _view(self._blank) | self._widget.saved_output()
+
     def _receive(self, _host: Any, request: Json, buffers: list[memoryview]) -> None:
         with self.changing():
             self._widget.receive(request, b"".join(buffers))
             if request.get("renew"):
-                self._displayed.update(self.output(), raw=True)
+                self._still.update(self._still_output(), raw=True)
             if not self._working:
                 self._working = True
                 Thread(target=self._work, name="widget", daemon=True).start()
@@ -61,7 +75,19 @@ class NotebookHost(AnyWidget):
     def _work(self) -> None:
         while True:
             with self.changing():
-                self._working = self._widget.advance()
+                picture, self._working = self.scene, self._widget.advance()
                 if not self._working:
                     return
-            time.sleep(0.001)  # a waiting request would otherwise never get the lock
+            _let_messages_leave()
+            if self.scene is not picture:
+                time.sleep(TIME_TO_DRAW)
+
+
+def _view(shown: AnyWidget) -> Json:
+    return {WIDGET_VIEW: {"version_major": 2, "version_minor": 1, "model_id": shown.model_id}}
+
+
+def _let_messages_leave() -> None:
+    """The kernel's other threads, which carry the messages, crawl while this one computes."""
+    sys.stdout.flush()  # in a kernel, this waits until all earlier messages have been sent
+    time.sleep(0.001)  # a waiting request would otherwise never get the lock

@@ -1,7 +1,6 @@
 """`replay`: play, step and scrub through a training run."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -37,10 +36,8 @@ class Replay(Widget):
     def state(self) -> Json:
         return super().state() | {"scene": self._described}
 
-    def still(self) -> Any:
-        from course_utils.widgets.stills import still
-
-        return still(self.run.network, self._scene, self.run)
+    def _pictured(self) -> tuple[Run, Scene]:
+        return self.run, self._scene
 
     def __repr__(self) -> str:
         return f"Replay of {self.run.network!r}, {self.run.steps[-1]:,} {self.run.step_name}s"

@@ -7,16 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from course_utils.display import row_name, unit_names
-from course_utils.geometry import (
-    CLASS_COLOURS,
-    CLASS_NAMES,
-    FEW_ROWS,
-    HiddenView,
-    frame_around,
-    hidden_view,
-)
+from course_utils.geometry import CLASS_NAMES, FEW_ROWS, HiddenView, frame_around, hidden_view
 from course_utils.network import Layer, Network
 from course_utils.scoring import is_likeliest, is_truth_table, score, share_text
+from course_utils.theme import CLASS_COLOURS
 from course_utils.training.steps import Steps
 from course_utils.validation import Array
 from course_utils.widgets.surfaces import BAND_EDGES, FINE_GRID, Plane, pack, surface, thumbnails

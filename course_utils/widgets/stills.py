@@ -1,7 +1,9 @@
 """The figure that a saved notebook shows in place of a widget."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
+from io import BytesIO
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -10,6 +12,7 @@ from matplotlib.figure import Figure
 from course_utils import plots
 from course_utils.network import Network, Run
 from course_utils.perceptron import PerceptronRun
+from course_utils.scoring import as_network
 from course_utils.widgets.scene import Scene
 
 HINT = "A saved picture. To use it, run all cells down to here."
@@ -17,8 +20,9 @@ HINT = "A saved picture. To use it, run all cells down to here."
 _SIDE, _LEFT, _BETWEEN, _RIGHT, _BELOW, _ABOVE = 2.6, 0.85, 1.45, 0.75, 0.95, 0.75
 
 
-def still(network: Network, scene: Scene, run: Run | None = None) -> Figure:
-    """The decision surface, hidden space and loss, as far as they exist, under a line of advice."""
+def still(pictured: Network | Run, scene: Scene) -> str:
+    """A PNG in base 64: the decision surface, hidden space and loss, as far as they exist."""
+    network, run = as_network(pictured), pictured if isinstance(pictured, Run) else None
     drawings = _planes(network, scene) if network.sizes[-1] <= 2 else []
     if isinstance(run, PerceptronRun) or (run is not None and len(run.losses)):
         drawings.append(partial(_losses, run))
@@ -32,7 +36,8 @@ def still(network: Network, scene: Scene, run: Run | None = None) -> Figure:
         left = _LEFT + place * (_SIDE + _BETWEEN)
         draw(ax=figure.add_axes((left / width, _BELOW / height, _SIDE / width, _SIDE / height)))
     figure.text(0.5, 0.98, HINT, ha="center", va="top", fontsize=11, color="#555555")
-    return figure
+    figure.savefig(picture := BytesIO(), format="png", facecolor="white")
+    return b64encode(picture.getvalue()).decode()
 
 
 def _planes(network: Network, scene: Scene) -> list[Callable[..., Any]]:

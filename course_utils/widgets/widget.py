@@ -5,10 +5,12 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from course_utils.geometry import CLASS_COLOURS
+from course_utils.network import Network, Run
+from course_utils.theme import CLASS_COLOURS
 
 if TYPE_CHECKING:
     from course_utils.widgets.notebook import NotebookHost
+    from course_utils.widgets.scene import Scene
 
 Json = dict[str, Any]
 WEB = Path(__file__).with_name("web")
@@ -52,8 +54,20 @@ class Widget:
         """Do a few hundredths of a second of any waiting work. Is there more?"""
         return False
 
-    def still(self) -> Any:
-        """The Matplotlib figure that stands in for the widget in a saved notebook."""
+    def settled(self) -> Json:
+        """The state once all waiting work is done."""
+        while self.advance():
+            pass
+        return self.state()
+
+    def saved_output(self) -> Json:
+        """The line of text and the still that stand in for the widget in a saved notebook."""
+        from course_utils.widgets.stills import still
+
+        return {"text/plain": repr(self), "image/png": still(*self._pictured())}
+
+    def _pictured(self) -> tuple[Network | Run, "Scene"]:
+        """What the still shows."""
         raise NotImplementedError
 
     def _obey(self, request: Json, attachment: bytes) -> None:
@@ -63,14 +77,11 @@ class Widget:
         """For code in a cell, which must not cross a notebook host's own work."""
         return self._host.changing() if self._host else nullcontext()
 
-    def _notebook_host(self) -> "NotebookHost":
+    def _ipython_display_(self) -> None:
         from course_utils.widgets.notebook import NotebookHost
 
         self._host = self._host or NotebookHost(self)
-        return self._host
-
-    def _repr_mimebundle_(self, **_: Any) -> tuple[Json, Json]:
-        return self._notebook_host().output(), {}
+        self._host.show()
 
 
 def in_words(error: Exception) -> str:

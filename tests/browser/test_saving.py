@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=PATIENCE * 1000)
-PICTURE = "jupyterapp.shell.currentWidget.content.widgets[0].model.outputs.get(0).data['image/png']"
+OUTPUTS = "jupyterapp.shell.currentWidget.content.widgets[0].model.outputs"
+PICTURE = f"{OUTPUTS}.get(1)?.data['image/png']"
 
 
 def test_ctrl_s_saves_the_sliders_as_they_stand_and_they_reopen_as_a_still(lab, page):
@@ -19,7 +20,7 @@ def test_ctrl_s_saves_the_sliders_as_they_stand_and_they_reopen_as_a_still(lab, 
     (path,) = set(lab.folder.glob("*.ipynb")) - before
     widget = run_cell(page, "from course_utils import by_hand\nby_hand('and')").locator(".xor")
     control(widget, "The unit: weight of x2").fill("1")
-    start = page.evaluate(PICTURE)
+    start = page.wait_for_function(PICTURE).json_value()
     control(widget, "The unit: bias").fill("-1.5")
     expect_summary(widget, "AND: 4 of 4 rows right")
     with page.expect_response(

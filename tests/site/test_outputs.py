@@ -14,9 +14,10 @@ from tools.site.outputs import WIDGET_STATE, for_static_page
 
 
 def with_widget(output, **state):
-    output.data[WIDGET_VIEW] = {"model_id": "a"}
+    output.data[WIDGET_VIEW] = {"model_id": "blank"}
     cells = [new_code_cell(outputs=[output]), new_markdown_cell('*Figure: a "run".*\n\nSee.')]
-    widgets = {WIDGET_STATE: {"state": {"a": {"state": state}}}}
+    models = {"blank": {"state": {"still_of": "live"}}, "live": {"state": state}}
+    widgets = {WIDGET_STATE: {"state": models}}
     return for_static_page(new_notebook(cells=cells, metadata={"widgets": widgets}))
 
 

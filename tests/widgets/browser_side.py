@@ -46,9 +46,7 @@ def ask(widget, attachment=b"", **request):
 
 def settled(widget):
     """The state once all work is done, as it reaches the browser."""
-    while widget.advance():
-        pass
-    return json.loads(json.dumps(widget.state(), allow_nan=False))
+    return json.loads(json.dumps(widget.settled(), allow_nan=False))
 
 
 def last_frame(widget):

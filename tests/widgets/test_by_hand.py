@@ -31,7 +31,7 @@ def test_turning_h2_into_nand_makes_xor():
 
 
 def test_its_saved_text_is_steady():
-    bundle, _ = by_hand("xor")._repr_mimebundle_()
+    bundle = by_hand("xor").saved_output()
     assert bundle["text/plain"] == "Sliders for XOR on Network(2-1: step)"
     assert bundle["image/png"].startswith("iVBOR")
 

@@ -33,5 +33,5 @@ def test_every_widget_works_with_numpy_alone():
 
 
 def test_a_playground_on_a_gate_leaves_tensorflow_unloaded():
-    code = VISIT + "play._repr_mimebundle_(); assert 'tensorflow' not in sys.modules"
+    code = VISIT + "play._ipython_display_(); assert 'tensorflow' not in sys.modules"
     subprocess.check_output([sys.executable, "-c", code])

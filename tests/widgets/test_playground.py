@@ -40,7 +40,7 @@ def test_the_picture_is_the_keras_model(play):
 def test_every_setting_is_a_keyword(play):
     assert tuple(play.settings) == NAMES
     play.update(seed=3, learning_rate=0.03, data="OR", epochs=50)
-    assert playground(**play.settings).state()["scene"] == play.state()["scene"]
+    assert settled(playground(**play.settings))["scene"] == settled(play)["scene"]
     assert play.state()["controls"]["data"] == "or"
 
 
@@ -120,7 +120,7 @@ def test_a_run_that_blows_up_is_still_drawn():
     play = playground(learning_rate=1e38)
     json.dumps(play.state()["scene"], allow_nan=False)
     assert last_frame(play)["summary"].startswith("0 of 4 rows right")
-    assert "image/png" in play._repr_mimebundle_()[0]
+    assert "image/png" in play.saved_output()
 
 
 def test_a_gallery_tile_opens_the_run_that_it_shows(play):

@@ -98,7 +98,7 @@ def test_a_long_curve_keeps_its_spike():
 def test_a_long_perceptron_run_counts_wrong_rows_at_only_some_updates():
     run = train_perceptron(*point_cloud("circles", rows=1000))
     widget = replay(run)
-    widget.still()
+    widget.saved_output()
     assert "losses" not in vars(run)  # which takes rows × updates
     for frame in widget.state()["scene"]["frames"]:
         assert float(frame["losses"]["train"]) == run.losses[frame["step"]]
@@ -140,7 +140,7 @@ def test_packing_loses_only_low_digits(values):
 
 
 def test_it_is_saved_as_a_still_and_a_steady_line():
-    bundle, _ = replay(train_perceptron(*gate("and")))._repr_mimebundle_()
+    bundle = replay(train_perceptron(*gate("and"))).saved_output()
     assert bundle["text/plain"] == "Replay of Network(2-1: step), 10 updates"
     assert imread(BytesIO(b64decode(bundle["image/png"]))).std() > 0.05
 
@@ -156,7 +156,7 @@ def test_each_frame_of_a_keras_run_has_its_own_losses():
         losses = -np.log(network.outputs(X)[one_hot == 1])
         shown = [float(frame["losses"][name]) for name in ("train", "test")]
         assert shown == pytest.approx([losses.mean(), losses[1:].mean()], rel=0.006)
-    assert "image/png" in widget._repr_mimebundle_()[0]
+    assert "image/png" in widget.saved_output()
 
 
 def test_only_a_run_can_be_replayed():

@@ -33,7 +33,8 @@ def for_static_page(notebook: NotebookNode) -> NotebookNode:
             cell.outputs = [output for output in cell.outputs if not _means_nothing_here(output)]
             for output in cell.outputs:
                 if view := output.get("data", {}).pop(WIDGET_VIEW, None):
-                    state = models[view["model_id"]]["state"]
+                    live = models[view["model_id"]]["state"]["still_of"]
+                    state = models[live]["state"]
                     output.data["text/html"] = _widget(state, output.data[PNG], alt)
     return notebook
 

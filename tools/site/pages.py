@@ -13,7 +13,7 @@ import nbformat
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from nbformat import NotebookNode
 
-from course_utils.geometry import CLASS_COLOURS
+from course_utils.theme import CLASS_COLOURS
 from tools.notebooks import ROOT
 from tools.site.places import SITE, TEMPLATES, TOOL, WORK
 

@@ -120,7 +120,7 @@ def _write_playground_page(folder: Path) -> None:
     """It holds the first picture, so there is something to see while Python starts."""
     folder.mkdir(exist_ok=True)
     template = Template((LIVE / "play.html").read_text(encoding="utf-8"), autoescape=True)
-    page = template.render(state=playground().state())
+    page = template.render(state=playground().settled())
     (folder / "index.html").write_text(page, encoding="utf-8")
     for name in ("play.js", "play.css"):
         shutil.copy(LIVE / name, folder)

@@ -19,6 +19,7 @@ from course_utils.widgets.playground.script import keras_script
 from course_utils.widgets.playground.settings import Settings
 from course_utils.widgets.playground.upload import OWN_TABLE, Arrival, OwnTable, Upload, table_panel
 from course_utils.widgets.replay import describe_run
+from course_utils.widgets.scene import Scene
 from course_utils.widgets.widget import Json, Widget, in_words
 
 STEP_SECONDS = 0.04
@@ -119,6 +120,7 @@ class Playground(Widget):
         """Change settings from code, as the controls do."""
         with self._exclusively():
             self._show_now(self._wanted.changed(**settings))
+            self.settled()
 
     def state(self) -> Json:
         tasks = self._queue()
@@ -151,13 +153,11 @@ class Playground(Widget):
             self.error = in_words(error)
         return bool(self._tasks)
 
-    def still(self) -> Any:
-        from course_utils.widgets.stills import still
-
-        return still(self._shown.run.network, self._shown.scene, self._shown.run)
-
     def __repr__(self) -> str:
         return f"Playground with {self._shown.run.network!r}"
+
+    def _pictured(self) -> tuple[Run, Scene]:
+        return self._shown.run, self._shown.scene
 
     def _queue(self) -> list[Task]:
         return [self._tasks[kind] for kind in _ORDER if kind in self._tasks]
@@ -224,8 +224,7 @@ class Playground(Widget):
     def _show_now(self, settings: Settings) -> None:
         self._columns = None
         finish(self._train(settings))
-        finish(self._rewind())
-        self._tasks = {}
+        self._tasks = {"rewind": self._tasks["rewind"]}
 
     def _read(self, upload: Upload) -> Steps[None]:
         """A refused file stays in the panel if its columns are known, so that it can be mended."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from course_utils.diagnosis import Fix, Limits, diagnose_steps
 from course_utils.network import Network
 from course_utils.scoring import RELIABLE, interval_text, share_text
 from course_utils.training import Sweep, sweep_steps
@@ -17,11 +17,11 @@ from course_utils.widgets.playground.settings import MAX_EPOCHS, MAX_LAYERS, MAX
 from course_utils.widgets.surfaces import surface
 from course_utils.widgets.widget import Json
 
+if TYPE_CHECKING:
+    from course_utils.diagnosis import Fix
+
 SEEDS = 1000
 TILES = 18
-MENUS = Limits(
-    units=MAX_UNITS, layers=MAX_LAYERS, epochs=MAX_EPOCHS, change_data=False, rates=RATES
-)
 FIX_SEEDS = 10  # how many are tried, if a fix fails on the seed in use
 MAX_SCRIPT_NUMBERS = 1_000_000
 ROUNDING = 1e-6  # about ten times the last digit that float32 keeps
@@ -103,10 +103,15 @@ def _spread(experiment: Experiment, result: Sweep) -> Steps[Json]:
 
 def explain(experiment: Experiment, hide: list[str]) -> Steps[Json]:
     """What `diagnose` says, and its fix as a change of settings that has been tried."""
+    from course_utils.diagnosis import Limits, diagnose_steps  # the playground opens without it
+
+    menus = Limits(
+        units=MAX_UNITS, layers=MAX_LAYERS, epochs=MAX_EPOCHS, change_data=False, rates=RATES
+    )
     diagnosis = yield from diagnose_steps(
         experiment.recording,
         **training_arguments(experiment.settings, experiment.dataset),
-        limits=MENUS,
+        limits=menus,
         row_numbers=experiment.dataset.file_rows,
     )
     candidates = list(_candidates(diagnosis.fix, experiment, hide))
@@ -130,7 +135,7 @@ def explain(experiment: Experiment, hide: list[str]) -> Steps[Json]:
     }
 
 
-def _candidates(fix: Fix | None, experiment: Experiment, hide: list[str]) -> Iterator[Settings]:
+def _candidates(fix: "Fix | None", experiment: Experiment, hide: list[str]) -> Iterator[Settings]:
     """The fixed set-up on the seed in use, then on the next ones, as far as the controls allow."""
     if fix is None or fix.setup is None:
         return

@@ -5,22 +5,16 @@ import { planeView } from "./plane.js";
 
 const STALE_AFTER = 400; // milliseconds
 const AT_REST_AFTER = 3000;
-let renewal; // what the view that a renewed output replaces leaves for the next one
 
-// A notebook saves a picture, which Python renews by showing the output again. That would break
-// off a drag, so it waits until the learner leaves the sliders, rests or saves.
-function keepPictureCurrent(root, sliders, model, ask) {
+// A notebook saves a picture, which takes Python too long to renew at each move of a slider.
+// So it waits until the learner leaves the sliders, rests or saves.
+function keepPictureCurrent(root, model, link) {
   let isOutdated = false;
-  let timer;
+  let timer, onRenewed;
   function renew() {
     clearTimeout(timer);
-    if (!isOutdated) return Promise.resolve();
+    if (isOutdated) link.ask({ renew: true });
     isOutdated = false;
-    return new Promise((resolve) => {
-      renewal = { model, resolve, focused: sliders.indexOf(document.activeElement) };
-      setTimeout(resolve, AT_REST_AFTER); // a busy kernel must not hold up saving
-      ask({ renew: true });
-    });
   }
   root.addEventListener("input", () => {
     clearTimeout(timer);
@@ -29,15 +23,11 @@ function keepPictureCurrent(root, sliders, model, ask) {
   root.addEventListener("change", () => (timer = setTimeout(renew, AT_REST_AFTER)));
   root.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && !event.buttons && renew());
   root.addEventListener("focusout", (event) => root.contains(event.relatedTarget) || renew());
-  root.beforeSave = renew;
-
-  if (!renewal) return;
-  const { model: replaced, resolve, focused } = renewal;
-  renewal = null;
-  replaced.off();
-  requestAnimationFrame(() => {
-    if (!document.activeElement?.matches("input, textarea, [contenteditable], .jp-Cell")) sliders[focused]?.focus({ preventScroll: true });
-    resolve();
+  model.on("change:answered", () => link.settled() && onRenewed?.());
+  root.beforeSave = () => new Promise((resolve) => {
+    renew();
+    onRenewed = resolve;
+    setTimeout(resolve, link.settled() ? 0 : AT_REST_AFTER); // a busy kernel must not hold up saving
   });
 }
 
@@ -112,7 +102,7 @@ function render({ model, el }) {
       html("div", { class: "xor-sliders" }, boxes, !layered && table)),
     layered && table);
   el.append(root);
-  if (!link.onPage) keepPictureCurrent(root, sliders.flat(), model, link.ask);
+  if (!link.onPage) keepPictureCurrent(root, model, link);
   // Answers that keep coming during a drag are fresh enough.
   model.on("change:answered", () => {
     clearTimeout(staleTimer);

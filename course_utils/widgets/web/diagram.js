@@ -13,15 +13,16 @@ export function diagramView(width = 288, height = 276) {
   const loupe = html("canvas", { width: 160, height: 160, class: "xor-loupe" });
   const element = html("figure", { "data-view": "Network" },
     html("figcaption", {}, "Network"), html("div", { class: "xor-stack" }, drawing, pictures, loupe));
-  let shown;
+  let shown, typeface;
 
   function arrange(layers, pictured) {
     const most = Math.max(...layers.map((layer) => layer.names.length));
-    const ruler = Object.assign(scratch.getContext("2d"), { font: `13px ${getComputedStyle(element).fontFamily || "sans-serif"}` });
+    typeface ||= getComputedStyle(element).fontFamily; // once, as the browser must first restyle the page
+    const ruler = Object.assign(scratch.getContext("2d"), { font: `13px ${typeface || "sans-serif"}` });
     const widest = Math.max(...layers[0].names.map((name) => ruler.measureText(shortened(name, LONGEST_NAME)).width));
     const beside = pictured || widest > 26 || most > 8;
     const left = beside ? 30 + widest : 26;
-    const gap = (width - left - 32) / (layers.length - 1);
+    const gap = (width - left - 36) / (layers.length - 1);
     return layers.map(({ names }, column) => {
       const pitch = Math.min((height - 28) / names.length, 110);
       return {

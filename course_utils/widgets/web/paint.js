@@ -7,7 +7,7 @@ export function unpack({ bits, scale, codes }) {
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const whole = new { 8: Int8Array, 16: Int16Array, 32: Int32Array }[bits](bytes.buffer);
   const missing = -(2 ** (bits - 1));
-  return Float64Array.from(whole, (code) => (code === missing ? NaN : code * scale));
+  return new Float64Array(whole).map((code) => (code === missing ? NaN : code * scale));
 }
 
 // How strongly each band of outputs is tinted. The clear one in the middle is "undecided".
@@ -29,17 +29,16 @@ export function paintGrid(canvas, grid, pixelOf) {
   const image = new ImageData(side, side);
   const pixels = new Uint32Array(image.data.buffer);
   const stride = (size - 1) / side;
+  const line = new Float64Array(size); // the grid at one row of pixels
   for (let y = 0; y < side; y++) {
     const up = (side - y - 0.5) * stride;
-    const row = Math.floor(up) * size;
+    const below = Math.floor(up) * size;
     const v = up - Math.floor(up);
+    for (let i = 0; i < size; i++) line[i] = grid[below + i] + v * (grid[below + size + i] - grid[below + i]);
     for (let x = 0; x < side; x++) {
       const across = (x + 0.5) * stride;
-      const at = row + Math.floor(across);
-      const u = across - Math.floor(across);
-      const below = grid[at] + u * (grid[at + 1] - grid[at]);
-      const above = grid[at + size] + u * (grid[at + size + 1] - grid[at + size]);
-      pixels[y * side + x] = pixelOf(below + v * (above - below));
+      const at = Math.floor(across);
+      pixels[y * side + x] = pixelOf(line[at] + (across - at) * (line[at + 1] - line[at]));
     }
   }
   canvas.getContext("2d").putImageData(image, 0, 0);
@@ -62,6 +61,9 @@ export function zeroCrossings(grid) {
   const segments = [];
   for (let row = 0; row < size - 1; row++) {
     for (let column = 0; column < size - 1; column++) {
+      const at = row * size + column;
+      const positive = (grid[at] > 0) + (grid[at + 1] > 0) + (grid[at + size] > 0) + (grid[at + size + 1] > 0);
+      if (positive === 0 || positive === 4) continue;
       const corners = [[column, row], [column + 1, row], [column + 1, row + 1], [column, row + 1]];
       const ends = [];
       corners.forEach(([x, y], corner) => {

@@ -9,7 +9,7 @@ const ICONS = {
 };
 
 export function player(onFrame) {
-  let scene, timer;
+  let scene, timer, isRewoundEarly;
   const dress = (button, name) => {
     button.title = name;
     button.setAttribute("aria-label", name);
@@ -19,13 +19,20 @@ export function player(onFrame) {
   const iconButton = (name, onclick) => dress(html("button", { class: "xor-icon", onclick }), name);
   const play = iconButton("Play", () => (timer ? pause() : start()));
   play.classList.add("xor-primary");
-  const slider = html("input", { type: "range", min: 0, "aria-label": "Frame", oninput: () => seek(now()) });
+  const slider = html("input", { type: "range", min: 0, "aria-label": "Frame", oninput: scrub });
   const position = html("span", { class: "xor-position" });
   const element = html("div", { class: "xor-player" }, play,
     iconButton("Step back", () => seek(now() - 1)), iconButton("Step forward", () => seek(now() + 1)),
     slider, position);
   const now = () => slider.valueAsNumber;
   const atEnd = () => now() === scene.frames.length - 1;
+  // A run's end is sent before its other frames. What is asked for meanwhile waits for them.
+  const isEndAlone = () => scene?.frames.length === 1 && scene.frames[0].step > 0;
+
+  function scrub() {
+    isRewoundEarly = now() < 0;
+    seek(now());
+  }
 
   function show(index) {
     slider.value = Math.max(index, 0); // the slider keeps it within range
@@ -48,7 +55,7 @@ export function player(onFrame) {
     const delay = scene.frames[0].note ? 800 : Math.min(600, 6000 / scene.frames.length);
     timer = setInterval(() => {
       show(now() + 1);
-      if (atEnd()) pause();
+      if (atEnd() && !isEndAlone()) pause();
     }, delay);
   }
 
@@ -58,11 +65,12 @@ export function player(onFrame) {
   }
 
   function load(next, index) {
-    const playedEarly = timer && scene.frames.length === 1;
+    const playedEarly = timer && isEndAlone();
     scene = next;
     slider.max = scene.frames.length - 1;
     slider.min = scene.frames.length > 1 ? 0 : -1; // a lone frame is a run's end, so it lies to the right
-    seek(index);
+    seek(isRewoundEarly ? 0 : index);
+    isRewoundEarly = false;
     if (playedEarly) start();
   }
 

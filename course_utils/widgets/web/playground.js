@@ -10,11 +10,13 @@ import { STUDIES } from "./studies.js";
 import { tablePanel } from "./table-panel.js";
 
 const HINT = "Blue is an output near 0, orange is near 1, and no colour is undecided.";
+const SLOW_AFTER = 250; // milliseconds; quicker work shows no sign of being busy, so nothing flickers
 
 function render({ model, el }) {
   const [menus, hide] = [model.get("menus"), model.get("hide")];
   let values = model.get("controls");
   let [scene, index, open, lastView] = [null, 0, "Network", "Network"];
+  let slowTimer;
 
   const link = pythonLink(model, showState);
   const settings = settingControls(menus, hide, change, (preset) => link.ask({ preset }));
@@ -125,6 +127,18 @@ function render({ model, el }) {
     for (const tile of answer.querySelectorAll(".xor-tile")) tile.setAttribute("aria-pressed", +tile.dataset.seed === values.seed);
   }
 
+  function showBusy(work) {
+    working.textContent = work && `${work}…`;
+    root.classList.toggle("xor-stale", work === "Training");
+    root.setAttribute("aria-busy", Boolean(work));
+    if (work) slowTimer ??= setTimeout(() => root.classList.add("xor-slow"), SLOW_AFTER);
+    else {
+      clearTimeout(slowTimer);
+      slowTimer = null;
+      root.classList.remove("xor-slow");
+    }
+  }
+
   function showState() {
     if (!link.settled()) return;
     values = model.get("controls");
@@ -132,9 +146,7 @@ function render({ model, el }) {
     if (model.get("busy") !== "Reading") table.show(model.get("table"));
     resume.hidden = !values.can_resume;
     say(model.get("error") || values.sentence || HINT, Boolean(model.get("error")));
-    working.textContent = model.get("busy") && `${model.get("busy")}…`;
-    root.classList.toggle("xor-stale", model.get("busy") === "Training");
-    root.setAttribute("aria-busy", Boolean(model.get("busy")));
+    showBusy(model.get("busy"));
     // An answer about other settings would mislead, so its panel closes.
     if (open in STUDIES && !model.get("busy") && model.get("study").kind !== open) openPanel(lastView);
     markSeed();

@@ -39,6 +39,7 @@ def main() -> None:
             files.extractall(packages)
     importlib.invalidate_caches()
     importlib.import_module("pkgutil")
+    importlib.import_module("course_utils.diagnosis")
     page = importlib.import_module("course_utils.widgets.page")
     page.open_widget(0, "playground", {"address": "?data=moons"})
     paths = (str(getattr(module, "__file__", "")) for module in list(sys.modules.values()))

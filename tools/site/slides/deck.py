@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from course_utils import playground
-from course_utils.geometry import CLASS_COLOURS
+from course_utils.theme import CLASS_COLOURS
 from tools.site.places import TOOL
 from tools.site.slides.reading import Slide, read_slides
 
@@ -39,7 +39,7 @@ def class_deck(lessons: dict[str, list[Slide]]) -> str:
         int(name[:2]): [slide for slide in slides if slide.minutes]
         for name, slides in lessons.items()
     }
-    state = playground(hide=("upload", "code")).state()
+    state = playground(hide=("upload", "code")).settled()
     return _TEMPLATES.get_template("class.html").render(
         lessons=chosen, clock=_Clock(), colours=CLASS_COLOURS, playground=state
     )
