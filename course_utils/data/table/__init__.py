@@ -6,25 +6,25 @@ reads each column as `numbers` or `categories`, leaving out `identifiers` and ga
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from course_utils.data.table.cells import Column, Grid
 from course_utils.data.table.columns import (
     Reference,
-    find_column,
+    Request,
+    choose_columns,
     gap_problem,
-    one_class_problem,
     read_classes,
     read_inputs,
 )
 from course_utils.data.table.delimited import read_delimited
 from course_utils.data.table.layout import find_columns
-from course_utils.data.table.problems import Problem, quoted, refusal
+from course_utils.data.table.problems import Problem, quoted
 from course_utils.data.table.problems import TableError as TableError
 from course_utils.display import ShownAsTable, TextTable, table
 from course_utils.validation import Array, as_choice
@@ -47,13 +47,13 @@ class Table(ShownAsTable):
     feature_names: tuple[str, ...]
     label_name: str
     class_names: tuple[str, ...]
-    columns: tuple[str, ...] = ()
-    label_column: str = ""
-    input_columns: tuple[str, ...] = ()
-    identifiers: tuple[str, ...] = ()
-    file_rows: Array = field(default_factory=lambda: np.empty(0, dtype=int))
-    dropped_rows: tuple[int, ...] = ()
-    sheets: tuple[str, ...] = ()
+    columns: tuple[str, ...]
+    label_column: str
+    input_columns: tuple[str, ...]
+    identifiers: tuple[str, ...]
+    file_rows: Array
+    dropped_rows: tuple[int, ...]
+    sheets: tuple[str, ...]
 
     @property
     def left_out(self) -> tuple[str, ...]:
@@ -93,8 +93,13 @@ class Table(ShownAsTable):
         )
 
 
+class _Upload(NamedTuple):
+    name: str
+    content: bytes
+
+
 def load_table(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | _Upload,
     label: Reference | None = None,
     *,
     features: Iterable[Reference] | None = None,
@@ -111,43 +116,9 @@ def load_table(
     `missing="drop"` leaves out rows with gaps. `rare="keep"`, `decimal` and `sheet` are needed only
     when a message asks for them. One ValueError lists all that cannot be read.
     """
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f'path is a {type(path).__name__}; pass a file name, such as "data.csv".')
-    file = Path(path).expanduser()
-    try:
-        if not file.is_file():
-            raise ValueError(f"There is no file at {file.absolute()}; check its name and folder.")
-        _check_file(file.name, file.stat().st_size)
-        content = file.read_bytes()
-    except OSError as error:
-        raise ValueError(
-            f"{file.name} cannot be opened ({error.strerror}); "
-            "close it in other programs, and check that you may read it."
-        ) from None
-    return read_table(
-        content, file.name, label, features=features, ignore=ignore, missing=missing, rare=rare,
-        decimal=decimal, sheet=sheet,
-    )  # fmt: skip
-
-
-def read_table(
-    content: bytes | bytearray | memoryview,
-    name: str,
-    label: Reference | None = None,
-    *,
-    features: Iterable[Reference] | None = None,
-    ignore: Iterable[Reference] = (),
-    missing: str = "refuse",
-    rare: str = "refuse",
-    decimal: str | None = None,
-    sheet: str | None = None,
-) -> Table:
-    """`load_table` for an upload: the file's bytes, and its name, whose ending gives the format."""
-    if not isinstance(content, bytes | bytearray | memoryview):
-        raise TypeError(f"content is a {type(content).__name__}; pass the file's bytes.")
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal is {decimal!r}; use "." or ",".')
-    request = _Request(
+    request = Request(
         label=None if label is None else _as_reference(label, "label"),
         features=None if features is None else _as_references(features, "features"),
         ignore=_as_references(ignore, "ignore"),
@@ -155,23 +126,42 @@ def read_table(
         keep_rare=as_choice(rare, ("refuse", "keep"), "choice for rare") == "keep",
         decimal=decimal,
     )
-    _check_file(name, len(content))
+    name, content = path if isinstance(path, _Upload) else _open(path)
     known: dict[str, Any] = {}  # what has been found so far, which a refusal also carries
     try:
-        return _from_grid(_read_grid(bytes(content), name, sheet), request, known)
+        return _from_grid(_read_grid(content, name, sheet), request, known)
     except TableError as error:
         vars(error).update(known, file_name=name)
         raise error.with_traceback(None) from None
 
 
-@dataclass(frozen=True)
-class _Request:
-    label: Reference | None
-    features: list[Reference] | None
-    ignore: list[Reference]
-    drop_gaps: bool
-    keep_rare: bool
-    decimal: str | None
+def read_table(
+    content: bytes | bytearray | memoryview,
+    name: str,
+    label: Reference | None = None,
+    **options: Any,
+) -> Table:
+    """`load_table` for an upload: the file's bytes, and its name, whose ending gives the format."""
+    if not isinstance(content, bytes | bytearray | memoryview):
+        raise TypeError(f"content is a {type(content).__name__}; pass the file's bytes.")
+    _check_file(name, len(content))
+    return load_table(_Upload(name, bytes(content)), label, **options)
+
+
+def _open(path: Any) -> tuple[str, bytes]:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f'path is a {type(path).__name__}; pass a file name, such as "data.csv".')
+    file = Path(path).expanduser()
+    try:
+        if not file.is_file():
+            raise ValueError(f"There is no file at {file.absolute()}; check its name and folder.")
+        _check_file(file.name, file.stat().st_size)
+        return file.name, file.read_bytes()
+    except OSError as error:
+        raise ValueError(
+            f"{file.name} cannot be opened ({error.strerror}); "
+            "close it in other programs, and check that you may read it."
+        ) from None
 
 
 def _read_grid(content: bytes, name: str, sheet: str | None) -> Grid:
@@ -184,27 +174,16 @@ def _read_grid(content: bytes, name: str, sheet: str | None) -> Grid:
     return read_delimited(content)
 
 
-def _from_grid(grid: Grid, request: _Request, known: dict[str, Any]) -> Table:
+def _from_grid(grid: Grid, request: Request, known: dict[str, Any]) -> Table:
     known["sheets"] = grid.sheets
     columns, problems = find_columns(grid, request.label)
     known["columns"] = _names(columns)
-    target, candidates = _choose(columns, request)
+    target, candidates = choose_columns(columns, request)
     has_header = any(column.heading for column in columns)
     classes, class_problems = read_classes(target, request.keep_rare)
-    inputs = read_inputs(
-        candidates,
-        are_chosen=request.features is not None,
-        has_header=has_header,
-        keep_rare=request.keep_rare,
-        decimal=request.decimal,
-        usual_decimal=grid.usual_decimal,
-    )
+    inputs = read_inputs(candidates, request, has_header, grid.usual_decimal)
     known["label_column"] = target.name
     known["input_columns"] = _names(read.column for read in inputs.read)
-    if not inputs.read and not inputs.problems:
-        problems.append(
-            Problem("no column is left to be an input", "add one that is no identifier")
-        )
     problems += class_problems + inputs.problems
 
     with_gaps = [read for read in (*inputs.read, classes) if read.gaps.any()]
@@ -213,7 +192,9 @@ def _from_grid(grid: Grid, request: _Request, known: dict[str, Any]) -> Table:
         problems += [gap_problem(read, read is classes, kept.any()) for read in with_gaps]
     y, class_names = classes.numbered(kept if request.drop_gaps else ~classes.gaps)
     if len(class_names) == 1:
-        problems.append(one_class_problem(target, class_names, not kept.all()))
+        rows = "every row" if kept.all() else "every row with no gap"
+        text = f"{rows} holds {quoted(class_names[0])} in {target.title}"
+        problems.append(Problem(text, "add rows of a second class", {"label": None}))
     if problems:
         raise TableError(*problems)
 
@@ -221,7 +202,7 @@ def _from_grid(grid: Grid, request: _Request, known: dict[str, Any]) -> Table:
     for number, read in enumerate(inputs.read, start=1):
         encoded += read.encoded(kept, read.column.name if has_header else f"x{number}").items()
     return Table(
-        X=np.column_stack([values for _, values in encoded]).astype(float, copy=False),
+        X=np.array([values for _, values in encoded]).T.astype(float, order="C"),
         y=y,
         feature_names=tuple(name for name, _ in encoded),
         label_name=target.name if has_header else "y",
@@ -231,21 +212,6 @@ def _from_grid(grid: Grid, request: _Request, known: dict[str, Any]) -> Table:
         dropped_rows=tuple(target.file_rows[~kept].tolist()),
         **known,
     )
-
-
-def _choose(columns: list[Column], request: _Request) -> tuple[Column, list[Column]]:
-    """The label's column, and those that may be inputs."""
-    ignored = [find_column(columns, each) for each in request.ignore]
-    chosen = list(dict.fromkeys(find_column(columns, each) for each in request.features or ()))
-    free = [column for column in columns if column not in ignored + chosen]
-    if request.label is None and not free:
-        raise refusal("no column is left to be the label", label=None)
-    target = free[-1] if request.label is None else find_column(columns, request.label)
-    if target in chosen:
-        text = f"{quoted(target.name)} is both the label and an input, which gives the answer away"
-        raise refusal(text, "choose one")
-    candidates = columns if request.features is None else chosen
-    return target, [column for column in candidates if column not in (target, *ignored)]
 
 
 def _names(columns: Iterable[Column]) -> tuple[str, ...]:

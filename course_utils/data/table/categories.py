@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from course_utils.data.table.cells import GAP_WORDS, GAPS, Column, fold, tidy
+from course_utils.data.table.cells import GAP_WORDS, GAPS, Column, as_text, fold, tidy
 from course_utils.data.table.numbers import parse_number
 from course_utils.data.table.problems import Problem, quoted
 from course_utils.validation import Array
@@ -59,19 +59,18 @@ class Categories:
 
 def read_categories(column: Column) -> Categories:
     """The column's categories, from the commonest to the rarest, each in its usual spelling."""
-    spellings = Counter(column.texts)
-    key_of = {text: _key(text) for text in spellings}
+    key_of = {cell: _key(as_text(cell)) for cell in column.counts}
     gaps = _gap_keys(set(key_of.values()))
     counts: Counter[Key] = Counter()
     names: dict[Key, str] = {}
-    for text, count in spellings.most_common():
-        if (key := key_of[text]) not in gaps:
+    for cell, count in column.counts.most_common():
+        if (key := key_of[cell]) not in gaps:
             counts[key] += count
-            names.setdefault(key, _name(key, text))
+            names.setdefault(key, _name(key, as_text(cell)))
     keys = [key for key, _ in counts.most_common()]
     place = {key: code for code, key in enumerate(keys)}
-    code_of = {text: place.get(key, -1) for text, key in key_of.items()}
-    codes = np.fromiter(map(code_of.__getitem__, column.texts), int)
+    code_of = {cell: place.get(key, -1) for cell, key in key_of.items()}
+    codes = np.fromiter(map(code_of.__getitem__, column.cells()), int)
     return Categories(column, codes, keys, [names[k] for k in keys], [counts[k] for k in keys])
 
 

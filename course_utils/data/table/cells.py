@@ -1,10 +1,12 @@
-"""The cells of a file as text, and how to point at some of them in a message."""
+"""The cells of a file, and how to point at some of them in a message."""
 
 import math
 import unicodedata
-from collections.abc import Container
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,8 @@ import numpy as np
 from course_utils.data.table.problems import Problem, quoted, refusal
 from course_utils.validation import Array
 
-TEXT = np.dtypes.StringDType()
+Cell = str | float  # text, or what a workbook stores as a number
+
 HEAD_ROWS = 100  # a title and a header must lie within this many filled rows of the top
 GAPS = frozenset({
     "", "?", "-", "--", "–", "—", ".", "na", "n/a", "nan", "<na>", "null",
@@ -22,14 +25,77 @@ GAPS = frozenset({
 GAP_WORDS = GAPS | {"none", "missing", "unknown", "nil"}
 _SMALL_AREA = 2_000_000  # past this, a grid that is nearly all gaps is refused for its memory
 _MOST_NAMED = 4
+_BLOCK_ROWS = 1000
+
+
+class Spellings:
+    """The different cells of a file. Each is looked at once, however many rows repeat it.
+
+    `numbers` has a cell's value if it is a plain number, taking a point or a comma as its decimal
+    mark, and NaN if it needs a closer look. `has` says which cells hold each of those marks.
+    """
+
+    def __init__(self, cells: list[Cell]) -> None:
+        cells = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
+        self.cells = np.fromiter(cells, object)
+        self.numbers = np.fromiter(map(_plain_number, cells), float)
+        self.numbers[np.isinf(self.numbers)] = np.nan
+        texts = [cell if isinstance(cell, str) else "" for cell in cells]
+        self.has = {mark: np.array([mark in text for text in texts]) for mark in ".,"}
+        self.is_gap = np.isnan(self.numbers)
+        self.is_gap[self.is_gap] = [text.lower() in GAP_WORDS for text in self.cells[self.is_gap]]
+
+
+def _plain_number(cell: Cell) -> float:
+    if not isinstance(cell, str):
+        return cell
+    try:
+        return math.nan if "_" in cell else float(cell.replace(",", "."))  # Python reads 1_0 as ten
+    except ValueError:
+        return math.nan
+
+
+class Grid:
+    """`codes[r, c]` is the place in `spellings` of the cell in row r + 1 and column c + 1.
+
+    `usual_decimal` is the decimal mark that goes with the file's separator, if one does.
+    `prose` holds the first rows in which a space follows each separator, as in a sentence.
+    """
+
+    def __init__(
+        self,
+        rows: Iterable[Sequence[Cell]],
+        *,
+        usual_decimal: str | None = None,
+        prose: frozenset[int] = frozenset(),
+        sheets: tuple[str, ...] = (),
+    ) -> None:
+        self.usual_decimal, self.prose, self.sheets = usual_decimal, prose, sheets
+        cells: list[Cell] = [""]  # fills out the short rows
+        codes, widths, rows = [np.empty(0, np.int32)], [], iter(rows)
+        # Each block starts afresh, as one dictionary of millions of numbers would be slow.
+        while block := list(islice(rows, _BLOCK_ROWS)):
+            place: dict[Cell, int] = defaultdict(count(len(cells)).__next__)
+            codes.append(np.fromiter(map(place.__getitem__, chain.from_iterable(block)), np.int32))
+            cells.extend(place)
+            widths.extend(map(len, block))
+
+        height, width = len(widths), max(widths, default=0)
+        check_extent(height, width, sum(widths))
+        self.spellings = Spellings(cells)
+        self.codes = np.zeros((height, width), np.int32, order="F")
+        self.codes[np.arange(width) < np.array(widths)[:, None]] = np.concatenate(codes)
+
+    def row(self, index: int) -> list[str]:
+        return list(map(as_text, self.spellings.cells[self.codes[index]]))
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     """One column's cells below the header, with the file's own row and column numbers."""
 
-    cells: Array
-    stored: Array | None
+    spellings: Spellings
+    codes: Array
     file_rows: Array
     number: int
     heading: str
@@ -42,13 +108,28 @@ class Column:
     def title(self) -> str:
         return f"column {self.number}" + (f" ({quoted(self.heading)})" if self.heading else "")
 
-    @cached_property
-    def texts(self) -> list[str]:
-        return _texts(self.cells, self.stored)
+    @property
+    def numbers(self) -> Array:
+        return self.spellings.numbers[self.codes]
 
-    def holds(self, texts: Container[str]) -> Array:
+    @property
+    def is_gap(self) -> Array:
+        """Which cells hold one of the `GAP_WORDS`."""
+        return self.spellings.is_gap[self.codes]
+
+    def has(self, mark: str) -> Array:
+        return self.spellings.has[mark][self.codes]
+
+    def cells(self, rows: Array | slice = np.s_[:]) -> list[Any]:
+        return self.spellings.cells[self.codes[rows]].tolist()
+
+    @cached_property
+    def counts(self) -> Counter[Cell]:
+        return Counter(self.cells())
+
+    def holds(self, texts: Set[str]) -> Array:
         """Which cells hold one of these."""
-        return np.fromiter(map(texts.__contains__, self.texts), bool, len(self.cells))
+        return np.fromiter(map(texts.__contains__, self.cells()), bool)
 
     def if_many(self, marked: Array) -> dict[str, str]:
         """The option of leaving the column out, if too many cells are marked to mend by hand."""
@@ -56,54 +137,23 @@ class Column:
 
     def problem(self, marked: Array, text: str, fix: str, **options: Any) -> Problem:
         """A problem with the marked cells, which names the first few."""
-        first, *others = np.flatnonzero(marked).tolist()
-        content = f"holds {quoted(self.texts[first])}" if self.texts[first] else "is empty"
-        text = f"row {self.file_rows[first]}, {self.title} {content}, {text}"
+        rows = np.flatnonzero(marked)
+        shown = rows[: 1 + _MOST_NAMED]
+        cells = map(as_text, self.cells(shown))
+        (row, first), *others = zip(self.file_rows[shown], cells, strict=True)
+        content = f"holds {quoted(first)}" if first else "is empty"
+        text = f"row {row}, {self.title} {content}, {text}"
         if others:
-            named = [
-                f"row {self.file_rows[index]}"
-                + (f" with {quoted(self.texts[index])}" if self.texts[index] else "")
-                for index in others[:_MOST_NAMED]
-            ]
-            more = f" and {len(others) - len(named):,} more" if len(others) > len(named) else ""
+            named = [f"row {n} with {quoted(cell)}" if cell else f"row {n}" for n, cell in others]
+            more = f" and {len(rows) - len(shown):,} more" if len(rows) > len(shown) else ""
             text += f" (see also {', '.join(named)}{more})"
-        if first == 0 and self.texts[0] and not self.heading:
+        if marked[0] and first and not self.heading:
             fix += " (if that row is the header, start each of its names with a letter)"
         return Problem(text, fix, options)
 
 
-@dataclass(frozen=True)
-class Grid:
-    """`cells[r, c]` is the stripped text in row r + 1 and column c + 1 of the file.
-
-    `stored` holds what a workbook stores as numbers, and NaN elsewhere. Writing millions of those
-    as text would be slow, so `cells` has a placeholder for each.
-    `usual_decimal` is the decimal mark that goes with the file's separator, if one does.
-    `prose` holds the first rows in which a space follows each separator, as in a sentence.
-    """
-
-    cells: Array
-    stored: Array | None = None
-    usual_decimal: str | None = None
-    prose: frozenset[int] = frozenset()
-    sheets: tuple[str, ...] = ()
-
-    def row(self, index: int) -> list[str]:
-        return _texts(self.cells[index], None if self.stored is None else self.stored[index])
-
-    def column(self, index: int, rows: Array, heading: str) -> Column:
-        stored = None if self.stored is None else self.stored[rows, index]
-        # A slice copies nothing, and suits any table without blank rows.
-        unbroken = rows[-1] - rows[0] == len(rows) - 1
-        cells = self.cells[slice(rows[0], rows[-1] + 1) if unbroken else rows, index]
-        return Column(cells, stored, rows + 1, index + 1, heading)
-
-
-def _texts(cells: Array, stored: Array | None) -> list[str]:
-    if stored is None:
-        return cells.tolist()
-    pairs = zip(cells.tolist(), stored.tolist(), strict=True)
-    return [text if math.isnan(number) else f"{number:.15g}" for text, number in pairs]
+def as_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def tidy(text: str) -> str:
@@ -113,6 +163,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+@lru_cache(maxsize=10_000)
 def fold(text: str) -> str:
     """A name without the differences of letter case, spacing and how accents are stored."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()

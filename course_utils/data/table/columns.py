@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_utils.data.table.categories import Categories, read_categories, slips
-from course_utils.data.table.cells import Column, fold
+from course_utils.data.table.cells import GAPS, Column, as_text, fold, tidy
 from course_utils.data.table.identifiers import names_identify, numbers_identify
 from course_utils.data.table.numbers import Numbers, find_mark, holds_numbers, read_numbers
 from course_utils.data.table.problems import Problem, listing, quoted, refusal
@@ -22,8 +22,24 @@ _QUANTITY = re.compile(
     r"|(\d{1,2}[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.]*[ -][\d, ]+",
     re.IGNORECASE,
 )
+_DOUBTS = {
+    "perhaps": "may be an identifier or a row number, which can give the answer away",
+    "unnamed": "has no name",
+}
 
 Reference = str | int
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the caller asked of `load_table`."""
+
+    label: Reference | None
+    features: list[Reference] | None
+    ignore: list[Reference]
+    drop_gaps: bool
+    keep_rare: bool
+    decimal: str | None
 
 
 @dataclass
@@ -35,7 +51,22 @@ class Inputs:
     problems: list[Problem] = field(default_factory=list)
 
 
-def find_column(columns: Sequence[Column], reference: Reference) -> Column:
+def choose_columns(columns: list[Column], request: Request) -> tuple[Column, list[Column]]:
+    """The label's column, and those that may be inputs."""
+    ignored = [_find(columns, each) for each in request.ignore]
+    chosen = list(dict.fromkeys(_find(columns, each) for each in request.features or ()))
+    free = [column for column in columns if column not in ignored + chosen]
+    if request.label is None and not free:
+        raise refusal("no column is left to be the label", label=None)
+    target = free[-1] if request.label is None else _find(columns, request.label)
+    if target in chosen:
+        text = f"{quoted(target.name)} is both the label and an input, which gives the answer away"
+        raise refusal(text, "choose one")
+    candidates = columns if request.features is None else chosen
+    return target, [column for column in candidates if column not in (target, *ignored)]
+
+
+def _find(columns: Sequence[Column], reference: Reference) -> Column:
     """The column with this name, in any letter case, or at this position."""
     names = [column.name for column in columns]
     if not isinstance(reference, str):
@@ -68,82 +99,68 @@ def read_classes(column: Column, keep_rare: bool) -> tuple[Categories, list[Prob
 
 
 def read_inputs(
-    columns: Sequence[Column],
-    *,
-    are_chosen: bool,
-    has_header: bool,
-    keep_rare: bool,
-    decimal: str | None,
-    usual_decimal: str | None,
+    columns: list[Column], request: Request, has_header: bool, usual_decimal: str | None
 ) -> Inputs:
-    """Each column as numbers or categories. Unless they `are_chosen`, identifiers are left out."""
-    numeric = list(filter(holds_numbers, columns))
-    inputs = Inputs()
-    mark, inputs.problems = (decimal, []) if decimal else find_mark(numeric, usual_decimal)
+    """Each column as numbers or categories. Unless they are chosen, identifiers are left out."""
+    inputs, are_chosen = Inputs(), request.features is not None
+    numeric = dict.fromkeys(filter(holds_numbers, columns))
+    mark = request.decimal
+    if mark is None:
+        mark, inputs.problems = find_mark(numeric, usual_decimal)
     for column in columns:
         read: Numbers | Categories
         if column in numeric:
-            read, problems = read_numbers(column, mark, mark_is_given=decimal is not None)
-            is_identifier, doubt = _judge_numbers(read, columns, has_header)
-        else:
-            read, problems = read_categories(column), []
-            is_identifier, doubt = _judge_names(read, has_header)
-        if is_identifier and not are_chosen:
+            read, problems = read_numbers(column, mark, mark_is_given=bool(request.decimal))
+            verdict = "no" if are_chosen else numbers_identify(read, columns, has_header)
+            if verdict == "plainly":
+                inputs.identifiers.append(column)
+                continue
+            refused = _in_doubt(column, _DOUBTS[verdict]) if verdict in _DOUBTS else None
+        elif not are_chosen and names_identify(column, has_header) and not _has_quantities(column):
             inputs.identifiers.append(column)
-        elif refused := _unusable(read, "" if are_chosen else doubt):
-            inputs.problems.append(refused)
+            continue
         else:
-            if isinstance(read, Categories):
-                problems = slips(read, is_label=False, keep_rare=keep_rare)
-            inputs.read.append(read)
-            inputs.problems += problems
+            read = read_categories(column)
+            refused = _not_categories(read, are_chosen)
+            problems = [] if refused else slips(read, is_label=False, keep_rare=request.keep_rare)
+        if read.gaps.all():
+            refused = Problem(f"{column.title} has no values", "delete it", {"ignore": column.name})
+        inputs.read += [] if refused else [read]
+        inputs.problems += [refused] if refused else problems
+    if not inputs.read and not inputs.problems:
+        inputs.problems.append(
+            Problem("no column is left to be an input", "add one that is no identifier")
+        )
     return inputs
 
 
-def _judge_numbers(read: Numbers, columns: Sequence[Column], has_header: bool) -> tuple[bool, str]:
-    """Is it plainly an identifier? If it only may be, why."""
-    column, values = read.column, read.values[np.isfinite(read.values)]
-    if has_header and not column.heading and (values != values.round()).any():
-        return False, "has no name"
-    verdict = numbers_identify(column, values, columns, has_header)
-    doubt = "may be an identifier or a row number, which can give the answer away"
-    return verdict == "plainly", doubt if verdict == "perhaps" else ""
-
-
-def _judge_names(read: Categories, has_header: bool) -> tuple[bool, str]:
-    """Is it plainly an identifier? If it is not plainly a few categories either, why."""
-    count, filled = len(read.keys), sum(read.counts)
-    if count <= min(max(2, filled / 2), MAX_CATEGORIES) or _are_quantities(read):
-        return False, ""
-    if names_identify(read.column, count, filled, has_header):
-        return True, ""
-    return False, f"has {count:,} different values ({listing(read.names, 3)}), many for a category"
-
-
-def _are_quantities(read: Categories) -> bool:
-    """Are these numbers with units, or dates? A few that recur, such as 1st and 2nd, are not."""
-    names = read.names[:100]
-    is_few = len(read.keys) <= min(12, sum(read.counts) / 3)
-    return not is_few and sum(bool(_QUANTITY.fullmatch(name)) for name in names) > 0.8 * len(names)
-
-
-def _unusable(read: Numbers | Categories, doubt: str) -> Problem | None:
-    """Why the column as a whole cannot be an input, if it cannot."""
-    column = read.column
-    ignore = {"ignore": column.name}
-    if read.gaps.all():
-        return Problem(f"{column.title} has no values", "delete it", ignore)
-    if isinstance(read, Categories):
-        if _are_quantities(read):
-            text = "which is not a plain number, and nor are the others there"
-            first = np.arange(len(read.codes)) == read.gaps.argmin()
-            return column.problem(first, text, "write units and dates as plain numbers", **ignore)
-        if len(read.keys) * len(read.codes) > MAX_ENCODED_CELLS:
-            text = f"{column.title} has {len(read.keys):,} different values, too many to encode"
-            return Problem(text, "delete it", ignore)
-    if doubt:
-        return Problem(f"{column.title} {doubt}", "", ignore | {"features": column.name})
+def _not_categories(read: Categories, is_chosen: bool) -> Problem | None:
+    """Why these names cannot be encoded, if they cannot."""
+    column, count, filled = read.column, len(read.keys), sum(read.counts)
+    recur = count <= min(12, filled / 3)  # as 1st and 2nd do
+    if not recur and _has_quantities(column):
+        text = "which is not a plain number, and nor are the others there"
+        first = np.arange(len(read.codes)) == read.gaps.argmin()
+        fix = "write units and dates as plain numbers"
+        return column.problem(first, text, fix, ignore=column.name)
+    if count * len(read.codes) > MAX_ENCODED_CELLS:
+        text = f"{column.title} has {count:,} different values, too many to encode"
+        return Problem(text, "delete it", {"ignore": column.name})
+    if not is_chosen and count > min(max(2, filled / 2), MAX_CATEGORIES):
+        doubt = f"has {count:,} different values ({listing(read.names, 3)}), many for a category"
+        return _in_doubt(column, doubt)
     return None
+
+
+def _has_quantities(column: Column) -> bool:
+    """Are its commonest cells numbers with units, or dates?"""
+    texts = [tidy(as_text(cell)) for cell, _ in column.counts.most_common(100)]
+    names = [text for text in texts if text.lower() not in GAPS]
+    return sum(bool(_QUANTITY.fullmatch(name)) for name in names) > 0.8 * len(names)
+
+
+def _in_doubt(column: Column, doubt: str) -> Problem:
+    return Problem(f"{column.title} {doubt}", "", {"ignore": column.name, "features": column.name})
 
 
 def gap_problem(read: Numbers | Categories, is_label: bool, can_drop: bool) -> Problem:
@@ -154,9 +171,3 @@ def gap_problem(read: Numbers | Categories, is_label: bool, can_drop: bool) -> P
         options |= read.column.if_many(read.gaps)
     text = "so that row has no class" if is_label else "but needs a value"
     return read.column.problem(read.gaps, text, "fill it in", **options)
-
-
-def one_class_problem(column: Column, names: Sequence[str], has_gaps: bool) -> Problem:
-    rows = "every row with no gap" if has_gaps else "every row"
-    text = f"{rows} holds {quoted(names[0])} in {column.title}"
-    return Problem(text, "add rows of a second class", {"label": None})

@@ -2,14 +2,11 @@
 
 import csv
 import io
-import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-
-from course_utils.data.table.cells import HEAD_ROWS, TEXT, Grid, check_extent
+from course_utils.data.table.cells import HEAD_ROWS, Grid
 from course_utils.data.table.numbers import looks_numeric
 from course_utils.data.table.problems import refusal
 
@@ -17,8 +14,6 @@ from course_utils.data.table.problems import refusal
 _SEPARATORS = "\t;|, "
 _USUAL_DECIMAL = {",": ".", ";": ","}
 _SAMPLE_CHARACTERS = 20_000
-_BLOCK_ROWS = 500
-_LINE_ENDS = re.compile(r"^ *(# )?| +(?=\r?$)", re.MULTILINE)  # NumPy puts "# " before a header
 _RESAVE = 'save it again as "CSV UTF-8" or as .xlsx'
 
 
@@ -39,21 +34,11 @@ def read_delimited(content: bytes) -> Grid:
     sample = text.lstrip()[:_SAMPLE_CHARACTERS]
     separator = max(_SEPARATORS, key=lambda candidate: _table_likeness(sample, candidate))
     text = _prepared(text, separator)
-    blocks = []
-    height = width = 0
-    rows = _rows(text.rstrip(), separator)
-    # Block by block, as Python's own strings take four times the memory of NumPy's.
-    while block := list(islice(rows, _BLOCK_ROWS)):
-        height, width = height + len(block), max(width, *map(len, block))
-        check_extent(height, width, len(text))  # a cell takes at least one character
-        if min(map(len, block)) < width:
-            block = [row + [""] * (width - len(row)) for row in block]
-        blocks.append(np.array(block, dtype=TEXT))
-
-    cells = np.zeros((height, width), dtype=TEXT)
-    for start, part in zip(range(0, height, _BLOCK_ROWS), blocks, strict=True):
-        cells[start : start + len(part), : part.shape[1]] = np.strings.strip(part)
-    return Grid(cells, None, _USUAL_DECIMAL.get(separator), _prose_rows(text, separator))
+    return Grid(
+        _rows(text.rstrip(), separator),
+        usual_decimal=_USUAL_DECIMAL.get(separator),
+        prose=_prose_rows(text, separator),
+    )
 
 
 def _prose_rows(text: str, separator: str) -> frozenset[int]:
@@ -82,8 +67,11 @@ def _rows(text: str, separator: str, strict: bool = False) -> Iterator[list[str]
 
 
 def _prepared(text: str, separator: str) -> str:
-    """Where spaces separate, so do tabs."""
-    return _LINE_ENDS.sub("", text.replace("\t", " ")) if separator == " " else text
+    """Where spaces separate, so do tabs. NumPy puts "# " before a header."""
+    if separator != " ":
+        return text
+    lines = io.StringIO(text.replace("\t", " "), newline=None)
+    return "\n".join(line.strip(" \n").removeprefix("# ") for line in lines)
 
 
 def _table_likeness(sample: str, separator: str) -> float:

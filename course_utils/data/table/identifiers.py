@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from course_utils.data.table.cells import Column
-from course_utils.validation import Array
+from course_utils.data.table.numbers import Numbers
 
-Verdict = Literal["plainly", "perhaps", "no"]
+Verdict = Literal["plainly", "perhaps", "unnamed", "no"]
 
 _FEWEST_ROWS = 8  # below this, values can differ or count up by chance
 _ID_WORDS = {"id", "ids", "identifier", "uuid", "guid", "rownames", "rowid"}
@@ -22,11 +22,12 @@ _PEOPLE = {"subject", "subj", "participant", "patient", "student", "customer", "
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+|#")
 
 
-def numbers_identify(
-    column: Column, values: Array, inputs: Sequence[Column], has_header: bool
-) -> Verdict:
+def numbers_identify(numbers: Numbers, inputs: Sequence[Column], has_header: bool) -> Verdict:
     """Are these numbers, from one of the possible `inputs`, the rows' identifiers?"""
-    if len(values) < 2 or (values != values.round()).any():
+    column, values = numbers.column, numbers.values[np.isfinite(numbers.values)]
+    if (values != values.round()).any():
+        return "unnamed" if has_header and not column.heading else "no"
+    if len(values) < 2:
         return "no"
     distinct = len(np.unique(values))
     all_differ, many = distinct == len(values), len(values) >= _FEWEST_ROWS
@@ -52,10 +53,12 @@ def numbers_identify(
     return "perhaps" if is_packed or is_sorted else "no"
 
 
-def names_identify(column: Column, distinct: int, filled: int, has_header: bool) -> bool:
-    """Is this text, with so many different values in its filled cells, plainly an identifier?"""
+def names_identify(column: Column, has_header: bool) -> bool:
+    """Is this text plainly an identifier?"""
+    filled = column.cells(~column.is_gap)
+    distinct = len(set(filled))
     is_named = _is_named_id(column, has_header) or _last_word(column) in _NUMBERING_WORDS | _PEOPLE
-    return distinct >= 0.95 * filled and (is_named or filled >= _FEWEST_ROWS)
+    return distinct >= max(3, 0.95 * len(filled)) and (is_named or len(filled) >= _FEWEST_ROWS)
 
 
 def _is_named_id(column: Column, has_header: bool) -> bool:

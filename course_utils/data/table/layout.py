@@ -18,6 +18,7 @@ _STARTS_AS_NUMBER = re.compile(r"[-+−]?[.,]?\d")
 _PANDAS_NO_NAME = re.compile(r"Unnamed: \d+")
 _WHOLE_NUMBER = re.compile(r"[-+−]?\d+")
 _YEAR = re.compile(r"(19|20)\d\d")
+_TRUTH_VALUES = {"true", "false"}
 
 Row = list[str]
 
@@ -32,20 +33,21 @@ class _Pattern:
 
     def fits(self, row: Row) -> bool:
         text = row[self.index]
-        if text and text in GAP_WORDS | {"true", "false"}:
+        if text and (text in GAP_WORDS or text in _TRUTH_VALUES):
             return True
         return looks_numeric(text) if self.is_numeric else text in self.recurring
 
 
 def find_columns(grid: Grid, label: str | int | None) -> tuple[list[Column], list[Problem]]:
     """The table's columns, and a problem for each other column that has cells beside it."""
-    filled = grid.cells != ""
+    filled = (grid.spellings.cells != "")[grid.codes]
     rows = np.flatnonzero(filled.any(axis=1))
     if not rows.size:
         raise refusal("there is nothing in the file", "save the table again")
     head = [list(map(fold, grid.row(row))) for row in rows[:HEAD_ROWS]]
     top, has_header = _find_top(head, rows, grid.prose, label)
     body = rows[top + has_header :]
+    file_rows = body + 1
     if not body.size:
         raise _no_table()
     used = np.flatnonzero(filled[rows[top:]].any(axis=0)).tolist()
@@ -54,7 +56,8 @@ def find_columns(grid: Grid, label: str | int | None) -> tuple[list[Column], lis
     columns: list[Column] = []
     strays = []
     for index in used:
-        column, has_cell = grid.column(index, body, headings[index]), filled[body, index]
+        codes, has_cell = grid.codes[body, index], filled[body, index]
+        column = Column(grid.spellings, codes, file_rows, index + 1, headings[index])
         # Only the first columns, where row names go, may lack a name that the others have.
         if not column.heading and any(before.heading for before in columns):
             fix = "name it in the header, or delete it"
@@ -83,8 +86,11 @@ def _find_top(
 ) -> tuple[int, bool]:
     """Which of the first filled rows starts the table, and whether that row is a header."""
     patterns = _patterns(head)
-    fits = [sum(pattern.fits(row) for pattern in patterns) for row in head]
-    first = next((i for i, count in enumerate(fits) if 2 * count >= len(patterns) > 0), len(head))
+
+    def fits(index: int) -> int:
+        return sum(pattern.fits(head[index]) for pattern in patterns)
+
+    first = next((i for i in range(len(head)) if 2 * fits(i) >= len(patterns) > 0), len(head))
     if first < len(head) and _is_header_of_numbers(head[first], patterns):
         return first, True
 
@@ -101,7 +107,7 @@ def _find_top(
         """On a tie the first wins, so that a row of units below it is reported, not skipped."""
         has_cell = np.array(head[index]) != ""
         width = (has_cell & in_table).sum() - (has_cell & ~in_table).sum()
-        return width, not fits[index], sum(map(stands_apart, range(index)))
+        return width, not fits(index), sum(map(stands_apart, range(index)))
 
     if wide := [index for index in range(first) if sum(map(bool, head[index])) > 1]:
         return max(wide, key=likeness_to_header), True
@@ -110,7 +116,7 @@ def _find_top(
     if isinstance(label, str) and not looks_numeric(label) and fold(label) in head[first]:
         return first, True
     # A lone cell above the rows is a title, unless it could be what is left of a row.
-    damaged = (i for i in range(first) if fits[i] or _STARTS_AS_NUMBER.match("".join(head[i])))
+    damaged = (i for i in range(first) if fits(i) or _STARTS_AS_NUMBER.match("".join(head[i])))
     return next(damaged, first), False
 
 
@@ -122,7 +128,7 @@ def _patterns(head: list[Row]) -> list[_Pattern]:
         is_numeric = 2 * sum(map(looks_numeric, lower)) >= len(lower)
         counts = Counter(filter(None, cells))
         recurring = frozenset(text for text, count in counts.items() if count > 1)
-        repeats = 2 * sum(text in recurring or text in ("true", "false") for text in lower)
+        repeats = 2 * sum(text in recurring or text in _TRUTH_VALUES for text in lower)
         if lower and (is_numeric or repeats >= len(lower)):
             patterns.append(_Pattern(index, is_numeric, recurring))
     return patterns
@@ -143,10 +149,8 @@ def _count_from_zero(texts: list[str]) -> bool:
 def _headings(grid: Grid, header: int, body: Array, used: list[int]) -> dict[int, str]:
     """A different name for each used column that has one."""
     cells = grid.row(header)
-    names = [
-        "" if _PANDAS_NO_NAME.fullmatch(cells[index]) else tidy(cells[index]) for index in used
-    ]
-    first_cells = grid.cells[body[:3], used[0]].tolist()
+    names = ["" if _PANDAS_NO_NAME.fullmatch(cells[i]) else tidy(cells[i]) for i in used]
+    first_cells = [grid.row(row)[used[0]] for row in body[:3]]
     if all(names[:-1]) and not names[-1] and first_cells == ["1", "2", "3"]:
         names = ["", *names[:-1]]  # R's write.table leaves no room above its row numbers
     counts = Counter(names)

@@ -1,6 +1,7 @@
 """The one sheet of an xlsx workbook that holds a table, as a grid of cells."""
 
 import io
+import math
 import posixpath
 import re
 import zipfile
@@ -8,7 +9,6 @@ import zlib
 from typing import Any
 from xml.etree import ElementTree
 
-import numpy as np
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -18,7 +18,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from course_utils.data.table.cells import HEAD_ROWS, TEXT, Grid, check_extent
+from course_utils.data.table.cells import HEAD_ROWS, Cell, Grid, as_text, check_extent
 from course_utils.data.table.numbers import looks_numeric
 from course_utils.data.table.problems import TableError, listing, refusal
 
@@ -60,15 +60,12 @@ def read_workbook(content: bytes, sheet: str | None) -> Grid:
         error.sheets = sheets
         raise
 
-    values = np.array(rows, dtype=object, ndmin=2)
-    numeric_types = map({float, int}.__contains__, map(type, values.flat))
-    is_number = np.fromiter(numeric_types, bool).reshape(values.shape)
-    cells = np.full(values.shape, "0", dtype=TEXT)
-    cells[~is_number] = [_as_text(value) for value in values[~is_number]]
-    return Grid(cells, stored=np.where(is_number, values, np.nan).astype(float), sheets=sheets)
+    return Grid((list(map(_as_cell, row)) for row in rows), sheets=sheets)
 
 
-def _as_text(value: Any) -> str:
+def _as_cell(value: Any) -> Cell:
+    if type(value) in (float, int) and math.isfinite(value):
+        return float(value)
     return value.value if isinstance(value, CellError) else str(value).strip()
 
 
@@ -103,7 +100,7 @@ def _choose_sheet(
 
 def _holds_numbers(sheet: CalamineSheet) -> bool:
     head = sheet.to_python(nrows=HEAD_ROWS) if sheet.height else []
-    filled = ([text for text in map(_as_text, row) if text] for row in head)
+    filled = ([as_text(cell) for cell in map(_as_cell, row) if cell != ""] for row in head)
     return sum(len(row) > 1 and any(map(looks_numeric, row)) for row in filled) > 1
 
 
