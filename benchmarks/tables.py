@@ -1,5 +1,6 @@
-"""Time `load_table` beside pandas: python -m benchmarks.tables [csv] [mixed.csv] [xlsx]."""
+"""Time `load_table` beside pandas: python -m benchmarks.tables [csv] [digits.csv] [xlsx] ...."""
 
+import csv
 import io
 import sys
 import tempfile
@@ -39,6 +40,13 @@ def write_mixed_csv(path: Path, count: int) -> None:
     pd.DataFrame(columns).to_csv(path, index=False)
 
 
+def write_drawn(values: Any, columns: int, path: Path, count: int, **style: Any) -> None:
+    """Cells drawn from these values, and ten classes. `style` goes to pandas."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.choice(values, (count, columns))).add_prefix("x")
+    frame.assign(kind=random.integers(0, 10, count)).to_csv(path, index=False, **style)
+
+
 def write_xlsx(path: Path, count: int) -> None:
     """openpyxl writes the header; the rows are added as XML, which is many times faster."""
     book, empty = openpyxl.Workbook(), io.BytesIO()
@@ -62,6 +70,19 @@ def write_xlsx(path: Path, count: int) -> None:
 FORMATS: dict[str, tuple[Callable[[Path, int], None], Callable[[Path], Any], tuple[int, ...]]] = {
     "csv": (write_csv, pd.read_csv, (200, 50_000, 570_000)),
     "mixed.csv": (write_mixed_csv, pd.read_csv, (80_000,)),
+    "digits.csv": (partial(write_drawn, range(17), 64), pd.read_csv, (28_000,)),
+    "pixels.csv": (partial(write_drawn, [0] * 1000 + [*range(256)], 784), pd.read_csv, (2_400,)),
+    "words.csv": (partial(write_drawn, ["north", "south", "west"], 12), pd.read_csv, (60_000,)),
+    "quoted.csv": (
+        partial(write_drawn, range(100), 20, quoting=csv.QUOTE_ALL),
+        pd.read_csv,
+        (40_000,),
+    ),
+    "commas.csv": (
+        partial(write_drawn, np.arange(100_000) / 100, 15, sep=";", decimal=","),
+        partial(pd.read_csv, sep=";", decimal=","),
+        (40_000,),
+    ),
     "xlsx": (write_xlsx, partial(pd.read_excel, engine="calamine"), (200, 20_000, 540_000)),
 }
 

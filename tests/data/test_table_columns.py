@@ -157,6 +157,33 @@ def test_a_slip_is_never_a_new_category(usual, slip, label):
     assert len(table.class_names if label == "kind" else table.feature_names) == 3
 
 
+@pytest.mark.parametrize(
+    ("usual", "rare"),
+    [
+        (["AAR", "LHR", "ALU", "HLU", "AAU", "LAR"], "HHR"),
+        (["R01", "U01", "P50", "R21", "R18", "N01"], "K01"),
+        (["6m", "7a", "8am", "8a", "9a", "1dd"], "6am"),
+        (["Forced air and gas", "Wood"] * 3, "Forced air and gas stove"),
+    ],
+)
+def test_a_rare_code_or_a_longer_name_is_no_slip(usual, rare):
+    table = read({"sort": changed(usual * 4, row_11=rare), "kind": KINDS})
+    assert table.X[:, table.feature_names.index(f"sort={rare}")].nonzero()[0].tolist() == [9]
+
+
+@pytest.mark.parametrize(
+    ("usual", "slip"),
+    [
+        (["PASS", "FAIL"] * 3, "PAS"),
+        (["red", "blue", "green", "pink", "white", "black"], "bleu"),
+        (["Democratic", "Republican"] * 3, "Democrate"),
+    ],
+)
+def test_a_slip_among_capitals_or_many_names(usual, slip):
+    columns = {"sort": changed(usual * 4, row_11=slip), "kind": KINDS}
+    assert f"holds {slip!r}, which looks like a slip" in str(refused(columns))
+
+
 def test_one_message_lists_every_problem_and_a_host_can_word_it():
     error = refused(
         {

@@ -19,6 +19,7 @@ NO = frozenset[Key]({0.0, "false", "no"})
 _ANSWERS = YES | NO | {"y", "n"}
 _RARER = 3  # a slip is at least this many times rarer than what was meant
 _MOST_COMPARED = 30
+_FEW_NAMES = 5
 _DIGITS = re.compile(r"\d+")
 
 
@@ -120,12 +121,8 @@ def _same_answer(categories: Categories, code: int) -> str:
 def _why_suspect(categories: Categories, code: int, is_label: bool) -> str:
     keys, counts = categories.keys, categories.counts
     count = counts[code]
-    compared = zip(categories.names[:_MOST_COMPARED], counts, strict=False)
-    commoner = [name for name, rows in compared if rows >= _RARER * count]
     # The only two names may well be close, such as "legal" and "illegal".
-    if (len(keys) > 2 or count == 1) and (
-        meant := _resembled(categories.names[code], commoner, count)
-    ):
+    if (len(keys) > 2 or count == 1) and (meant := _resembled(categories, code)):
         return f"which looks like a slip for {quoted(meant)}"
     is_rare = count == 1 or count <= min(max(2, sum(counts) / 100), sum(counts[:2]) / 10)
     answers = _ANSWERS.intersection(keys) if len(keys) <= 4 else frozenset()
@@ -141,22 +138,35 @@ def _why_suspect(categories: Categories, code: int, is_label: bool) -> str:
     return ""
 
 
-def _resembled(name: str, commoner: list[str], count: int) -> str:
+def _resembled(categories: Categories, code: int) -> str:
     """The commoner word of which this is a near miss or the initial.
 
     Names that differ in their digits, and short codes such as VS1 and VVS1, are meant to be close.
     """
-    word, digits = fold(name), _DIGITS.findall(name)
+    word, count = fold(categories.names[code]), categories.counts[code]
+    compared = zip(categories.names[:_MOST_COMPARED], categories.counts, strict=False)
+    commoner = [name for name, rows in compared if rows >= _RARER * count]
+    digits = _DIGITS.findall(word)
+    # A lone PAS beside PASS and FAIL is a slip, but a long list of codes has some rare ones.
+    may_be_code = count > 1 or len(categories.keys) > _FEW_NAMES
     for other in commoner:
         short, long = sorted((word, fold(other)), key=len)
-        is_code = len(long) <= 2 or (len(long) <= 4 and other.isupper() and count > 1)
-        if is_code or _DIGITS.findall(other) != digits or (digits and count > 2):
+        is_code = sum(map(str.isalnum, long)) <= 4 and (other.isupper() or digits)
+        if len(long) <= 2 or (is_code and may_be_code):
             continue
-        is_initial = short == long[0] and len(commoner) <= 3
-        is_near = count <= 2 and SequenceMatcher(None, short, long).ratio() >= 0.8
-        if is_initial or is_near or _one_edit_apart(short, long):
+        if _DIGITS.findall(other) != digits or (digits and count > 2):
+            continue
+        is_initial = short == long[0] and long[1].isalpha() and len(commoner) <= 3
+        if is_initial or _one_edit_apart(short, long) or (count <= 2 and _is_near(short, long)):
             return other
     return ""
+
+
+def _is_near(short: str, long: str) -> bool:
+    """Do only a few characters differ? Two long names that share most words are not near."""
+    shared = sum(block.size for block in SequenceMatcher(None, short, long).get_matching_blocks())
+    both = len(short) + len(long)
+    return both - 2 * shared <= min(4, both / 5)
 
 
 def _one_edit_apart(short: str, long: str) -> bool:

@@ -49,8 +49,10 @@ class Spellings:
 def _plain_number(cell: Cell) -> float:
     if not isinstance(cell, str):
         return cell
+    if cell[:1].isalpha() or "_" in cell:  # Python reads 1_0 as ten
+        return math.nan
     try:
-        return math.nan if "_" in cell else float(cell.replace(",", "."))  # Python reads 1_0 as ten
+        return float(cell.replace(",", "."))
     except ValueError:
         return math.nan
 
