@@ -74,7 +74,8 @@ class Grid:
     ) -> None:
         self.usual_decimal, self.prose, self.sheets = usual_decimal, prose, sheets
         cells: list[Cell] = [""]  # fills out the short rows
-        codes, widths, rows = [np.empty(0, np.int32)], [], iter(rows)
+        widths: list[int] = []
+        codes, rows = [np.empty(0, np.int32)], iter(rows)
         # Each block starts afresh, as one dictionary of millions of numbers would be slow.
         while block := list(islice(rows, _BLOCK_ROWS)):
             place: dict[Cell, int] = defaultdict(count(len(cells)).__next__)
