@@ -1,6 +1,5 @@
 """The plane that figures and widgets share: bands, frame, cuts, and a hidden layer laid flat."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,8 +72,9 @@ def _widest_directions(values: Array) -> Array:
     return directions * np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]])
 
 
-def frame_around(points: Array, margin: float) -> Array:
+def frame_around(points: Array, margin: float | None = None) -> Array:
     """[[left, right], [bottom, top]] around the points, wider by a share of their spread."""
+    margin = margin or (0.45 if len(points) <= FEW_ROWS else 0.08)  # large markers need room
     finite = points[np.isfinite(points).all(axis=1)]
     if len(finite) == 0:
         finite = np.array([[0.0, 0.0], [1.0, 1.0]])
@@ -85,13 +85,15 @@ def frame_around(points: Array, margin: float) -> Array:
     return np.column_stack([low - pad, high + pad])
 
 
-def on_grid(
-    function: Callable[[Array], Array], frame: Array, size: int
-) -> tuple[Array, Array, Array]:
-    """The x and y positions of a square grid over the frame, and the function's value at each."""
-    across, up = np.meshgrid(*np.linspace(frame[:, 0], frame[:, 1], size).T)
-    values = function(np.column_stack([across.ravel(), up.ravel()]))
-    return across, up, values.reshape(size, size, *values.shape[1:])
+def grid_over(frame: Array, size: int) -> Array:
+    """The points of a square grid over the frame, shaped (size², 2), row by row from the bottom."""
+    across, up = np.linspace(frame[:, 0], frame[:, 1], size).T
+    return np.column_stack([np.tile(across, size), np.repeat(up, size)])
+
+
+def spaced_steps(last: int, most: int) -> Array:
+    """At most so many whole numbers, evenly spaced from 0 to `last`."""
+    return np.unique(np.linspace(0, last, most).round().astype(int))
 
 
 def corners(frame: Array) -> Array:

@@ -69,7 +69,13 @@ class _Watcher:
             return None
         others = (finder for finder in sys.meta_path if finder is not self)
         spec: Any = next(filter(None, (each.find_spec(name, path) for each in others)), None)
-        if spec:
-            load = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: (load(module), self.action(module))
+        if spec is None:
+            return None
+        load = spec.loader.exec_module
+
+        def load_and_act(module: ModuleType) -> None:
+            load(module)
+            self.action(module)
+
+        spec.loader.exec_module = load_and_act
         return spec

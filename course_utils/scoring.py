@@ -121,6 +121,12 @@ def verdicts(outputs: Array, labels: Array, levels: Array | None = None) -> Arra
     return np.select([probability >= RIGHT, probability > WRONG], ["right", "undecided"], "wrong")
 
 
+def verdict_summary(verdicts: Array, rows: str = "rows") -> str:
+    summary = f"{(verdicts == 'right').sum():,} of {len(verdicts):,} {rows} right"
+    undecided = (verdicts == "undecided").sum()
+    return f"{summary}, {undecided:,} undecided" if undecided else summary
+
+
 def _classes(labels: Array) -> Array:
     return labels.argmax(axis=1) if labels.ndim == 2 else labels.astype(int)
 
@@ -160,9 +166,7 @@ class Score(ShownAsTable):
     @property
     def summary(self) -> str:
         """Such as "1 of 4 rows right, 2 undecided"."""
-        undecided = int((self.verdicts == "undecided").sum())
-        summary = f"{self.right:,} of {len(self.X):,} rows right"
-        return f"{summary}, {undecided:,} undecided" if undecided else summary
+        return verdict_summary(self.verdicts)
 
     def as_table(self) -> TextTable:
         columns = {f"x{number}": column for number, column in enumerate(self.X.T, start=1)}

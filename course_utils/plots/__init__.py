@@ -1,12 +1,12 @@
 """The course's figures. Each takes `ax=` and returns what it drew on. None trains a model."""
 
-from course_utils.plots.backward import backward_pass as backward_pass
+from course_utils.plots.curves import graph as graph
 from course_utils.plots.curves import losses as losses
 from course_utils.plots.curves import mistakes as mistakes
+from course_utils.plots.curves import search_growth as search_growth
+from course_utils.plots.curves import wrong_by_value as wrong_by_value
+from course_utils.plots.diagram import backward_pass as backward_pass
 from course_utils.plots.diagram import network as network
-from course_utils.plots.graphs import graph as graph
-from course_utils.plots.graphs import search_growth as search_growth
-from course_utils.plots.graphs import wrong_by_value as wrong_by_value
 from course_utils.plots.hulls import gate_sheet as gate_sheet
 from course_utils.plots.hulls import separation as separation
 from course_utils.plots.landscape import loss_surface as loss_surface

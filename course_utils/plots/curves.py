@@ -1,21 +1,23 @@
-"""Curves over the course of training: losses, and a perceptron's mistakes."""
+"""Graphs of one number against another: losses, mistakes, a function, the work of a search."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from course_utils.geometry import spaced_steps
 from course_utils.keras_io import is_keras
 from course_utils.keras_io.history import history_losses
 from course_utils.network import Run
 from course_utils.perceptron import PerceptronRun
 from course_utils.plots import style
-from course_utils.theme import GREY, WIDE
-from course_utils.validation import Array
+from course_utils.theme import GREY, INK, WIDE
+from course_utils.validation import Array, as_numbers
 
 MAX_UPDATES = 2_000  # a perceptron's loss costs a pass over the rows, so longer runs are sampled
+POINTS = 401  # on the graph of a function
 
 Curve = tuple[Array, Array]  # steps, and the value at each
 
@@ -72,16 +74,69 @@ def mistakes(runs: Any, *, ax: Axes | None = None, title: str | None = None) -> 
     return ax
 
 
+def graph(
+    functions: Mapping[str, Callable[[float], Any]],
+    between: Sequence[float] = (-5, 5),
+    *,
+    ax: Axes | None = None,
+    title: str | None = None,
+    axis_names: Sequence[str] = ("weighted sum", "output"),
+) -> Axes:
+    """A curve for each of `{name: function}`. A function takes one number and gives one."""
+    named = style.by_name(functions, "function", '{"sigmoid": sigmoid}')
+    if not all(map(callable, named.values())):
+        raise TypeError('These are not named functions; pass them as {"sigmoid": sigmoid}.')
+    across = spread(between, POINTS, "between")
+    curves = {
+        # A lone curve needs no legend, as the title names it.
+        name if len(named) > 1 else "": (across, [one_number(function(x)) for x in across])
+        for name, function in named.items()
+    }
+    ax = style.axes_or_new(ax, WIDE)
+    style.draw_curves(ax, curves)
+    ax.grid(color="#E8E8E8", linestyle="-")
+    style.label(ax, title or " and ".join(named), *axis_names)
+    return ax
+
+
+def wrong_by_value(
+    values: Any, wrong: Any, *, ax: Axes | None = None, title: str | None = None, name: str = "v"
+) -> Axes:
+    """How many rows are wrong at each value of one weight, called `name`."""
+    values, wrong = _paired(values, wrong)
+    ax = style.axes_or_new(ax, (WIDE[0], 3.0))
+    # Dots alone: a joining line would draw a slope where there is only a jump.
+    ax.plot(values, wrong, linestyle="", marker="o", color=INK, gid="wrong")
+    ax.set_ylim(-0.4, wrong.max() + 0.6)
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    style.label(ax, title or f"Rows wrong for each {name}", name, "rows wrong")
+    return ax
+
+
+def search_growth(
+    sizes: Any, counts: Mapping[str, Any], *, ax: Axes | None = None, title: str | None = None
+) -> Axes:
+    """The work that each of `{method: counts}` needed for each number of weights, by log scale."""
+    named = style.by_name(counts, "count", "{method: a count for each size}")
+    curves = {method: _paired(sizes, each) for method, each in named.items()}
+    if any((work <= 0).any() for _, work in curves.values()):
+        raise ValueError("A log scale cannot show a count of zero or less; pass positive counts.")
+    ax = style.axes_or_new(ax, WIDE)
+    style.draw_curves(ax, curves, most_dots=np.inf)
+    ax.set_yscale("log")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.yaxis.set_major_formatter("{x:,.10g}")
+    style.label(ax, title or "The work of a search", "numbers to find", "count (log scale)")
+    return ax
+
+
 def _named(runs: Any) -> dict[str, Any]:
-    named = {str(k): run for k, run in runs.items()} if isinstance(runs, Mapping) else {"": runs}
-    if not named:
-        raise ValueError("There is no run to draw; pass at least one.")
-    return named
+    return style.by_name(runs, "run", '{"Adam": run}') if isinstance(runs, Mapping) else {"": runs}
 
 
 def _loss_curves(run: Any) -> dict[str, Curve]:
     if isinstance(run, PerceptronRun):
-        steps = np.unique(np.linspace(0, len(run.updates), MAX_UPDATES + 1).round().astype(int))
+        steps = spaced_steps(len(run.updates), MAX_UPDATES + 1)
         return {"": (steps, run.losses_at(steps))}
     train: Any
     validation: Any
@@ -109,12 +164,8 @@ def _by_step(values: Any, first: int = 0) -> Curve:
 
 
 def _draw(ax: Axes, curves: Mapping[str, Curve]) -> None:
-    lines = style.draw_curves(ax, curves.values())
-    for line, (steps, _) in zip(lines, curves.values(), strict=True):
-        line.set_marker("o" if len(steps) <= 30 else "")
+    style.draw_curves(ax, curves, most_dots=30)
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    if any(curves):
-        style.legend(ax, lines, list(curves))
 
 
 def _finding(curves: Mapping[str, Curve]) -> str:
@@ -125,3 +176,29 @@ def _finding(curves: Mapping[str, Curve]) -> str:
         return "Training diverged: the loss is no longer a number"
     start, end = (f"{loss:,.0f}" if 100 <= loss < 1e9 else f"{loss:.3g}" for loss in curve[[0, -1]])
     return f"The loss goes from {start} to {end}"
+
+
+def _paired(positions: Any, counts: Any) -> tuple[Array, Array]:
+    across, up = as_numbers(positions, "the values"), as_numbers(counts, "the counts")
+    if across.ndim != 1 or across.size == 0 or across.shape != up.shape:
+        raise ValueError(
+            f"The values have shape {across.shape} and the counts {up.shape}; "
+            "pass two lists with one count for each value."
+        )
+    return across, up
+
+
+def spread(ends: Any, count: int, name: str) -> Array:
+    """So many evenly spaced numbers, from the first of `ends` to the second."""
+    limits = as_numbers(ends, name)
+    if limits.shape != (2,) or limits[0] >= limits[1]:
+        raise ValueError(f"{name} is {ends!r}; give a low end and a high end, such as (-5, 5).")
+    return np.linspace(limits[0], limits[1], count)
+
+
+def one_number(result: Any) -> float:
+    """What a function gave for one point, which may be wrapped in an array or a tensor."""
+    values = np.asarray(result)
+    if values.size != 1 or values.dtype.kind not in "biuf":
+        raise ValueError(f"The function gave {result!r} for one point; make it return one number.")
+    return float(values.item())

@@ -40,8 +40,7 @@ def gate_sheet(
     results: Mapping[str, Any], *, ax: Sequence[Axes] | None = None, title: str | None = None
 ) -> list[Axes]:
     """A small panel for each of `{name: separate(X, y)}`, shaded where no line exists."""
-    if not isinstance(results, Mapping) or not results:
-        raise TypeError("The sheet needs named results; pass {name: separate(X, y)}.")
+    results = style.by_name(results, "result", "{name: separate(X, y)}")
     for result in results.values():
         _require_separation(result)
     count = sum(result.separable for result in results.values())
@@ -50,7 +49,7 @@ def gate_sheet(
     axes = style.panels_or_new(ax, len(results), title, columns=columns, size=(1.4, 1.95))
     for panel, (name, result) in zip(axes, results.items(), strict=False):
         separation(result, ax=panel)
-        style.label(panel, str(name))
+        style.label(panel, name)
         panel.set(xticks=[], yticks=[], facecolor="white" if result.separable else "#FFF3B0")
         panel.spines[:].set(visible=True, color=GREY)
     axes[0].figure.supxlabel("In each panel, x1 runs across and x2 up", fontsize=11)

@@ -11,7 +11,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from course_utils.plots import style
-from course_utils.plots.graphs import one_number, spread
+from course_utils.plots.curves import one_number, spread
 from course_utils.theme import GREY, INK
 from course_utils.validation import Array, as_count, as_numbers
 
@@ -44,9 +44,9 @@ def loss_surface(
     if not callable(loss):
         raise TypeError("The loss is not a function; pass one that takes two numbers.")
     resolution = as_count(resolution, "resolution", least=2, most=MAX_RESOLUTION)
-    if not isinstance(paths, Mapping | None):
-        raise TypeError('The paths have no names; pass them as {"name": points}.')
-    routes = {str(name): _as_path(path, str(name)) for name, path in (paths or {}).items()}
+    has_paths = paths is not None and len(paths) > 0
+    named = style.by_name(paths, "path", '{"name": points}') if has_paths else {}
+    routes = {name: _as_path(path, name).T for name, path in named.items()}
     columns, rows = spread(across, resolution, "across"), spread(up, resolution, "up")
     heights = np.ma.masked_invalid([[one_number(loss(a, b)) for a in columns] for b in rows])
     levels = _levels(heights.compressed(), log)
@@ -59,14 +59,11 @@ def loss_surface(
     ax.figure.colorbar(
         bands, ax=ax, label="loss (log scale)" if log else "loss", ticks=levels[::2], format="%.3g"
     ).minorticks_off()
-    lines = style.draw_curves(ax, [path.T for path in routes.values()], gid="path", markersize=4)
-    for line, path in zip(lines, routes.values(), strict=True):
-        _mark_path(ax, line, path)
+    for line in style.draw_curves(ax, routes, MAX_DOTTED_POINTS, gid="path", markersize=4):
+        _mark_ends(ax, line)
     for words, point in (notes or {}).items():
-        ax.text(*point, words, ha="center", va="center", style="italic", parse_math=False)
+        style.write(ax, point, words, style="italic")
     ax.set(xlim=columns[[0, -1]], ylim=rows[[0, -1]])
-    if lines:
-        style.legend(ax, lines, list(routes), loc="best")
     style.label(ax, title, *axis_names)
     return ax
 
@@ -93,10 +90,9 @@ def _levels(heights: Array, log: bool) -> Array:
     return np.geomspace(low * 0.999, high * 1.001, BANDS + 1)
 
 
-def _mark_path(ax: Axes, line: Line2D, path: Array) -> None:
-    line.set_marker("o" if len(path) <= MAX_DOTTED_POINTS else "")
+def _mark_ends(ax: Axes, line: Line2D) -> None:
     colour = line.get_color()
     edge = [withStroke(linewidth=3, foreground="white")]
-    across, up = path.T
+    across, up = np.array(line.get_data())
     ax.scatter(across[0], up[0], s=90, c="white", edgecolors=INK, zorder=4, gid="start")
     ax.scatter(across[-1], up[-1], 170, colour, marker="*", path_effects=edge, zorder=5, gid="end")

@@ -103,8 +103,7 @@ def require_two_inputs(X: Array) -> None:
 
 def set_frame(ax: Axes, points: Array) -> Array:
     """Fit square axes around the points, and return their limits."""
-    few = len(points) <= FEW_ROWS
-    frame = frame_around(points, 0.45 if few else 0.08)
+    frame = frame_around(points)
     ax.set(xlim=frame[0], ylim=frame[1], box_aspect=1)
     for axis, column in zip((ax.xaxis, ax.yaxis), points.T, strict=True):
         if np.isin(column, (-1, 0, 1)).all():
@@ -198,7 +197,7 @@ def note(ax: Axes, point: Array, text: str, sides: Sequence[str] = tuple(_SIDES)
         ha=across,
         va=up,
         fontsize=8 if small else 10,
-        bbox={"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1},
+        bbox=style.white_box(pad=1, alpha=0.75),
         zorder=6,
     ).set_in_layout(False)
 

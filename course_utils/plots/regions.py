@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
-from course_utils.geometry import LEVELS, corners, cut, on_grid
+from course_utils.geometry import LEVELS, corners, cut, grid_over
 from course_utils.network import Network
 from course_utils.plots import style
 from course_utils.scoring import RIGHT, WRONG, true_class_probability
@@ -18,8 +18,6 @@ _SHADES = [_FADE(share) for share in (0.0, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)]
 _NOISE = 0.002  # an output this near to 0.5 takes no side
 _LEVEL_SHARE = 0.03  # so much of the frame taking no side is a level patch, not a line
 _STRENGTHS = (0.1, 0.2, 0.3)  # of a class's colour, in the bands from RIGHT up
-
-Grid = tuple[Array, Array]
 
 
 def is_threshold_unit(network: Network) -> bool:
@@ -36,14 +34,15 @@ def draw_regions(ax: Axes, network: Network, frame: Array, labels: Array) -> Non
         _draw_half_planes(ax, network, frame)
         return
     # 401 gaps, a prime, keep grid points off a hand-set line, where rounding would fray it.
-    across, up, outputs = on_grid(network.outputs, frame, 402 if _is_step(network) else 150)
-    units = outputs.shape[-1]
+    size, units = 402 if _is_step(network) else 150, network.sizes[-1]
+    points = grid_over(frame, size)
+    grid, outputs = points.T.reshape(2, size, size), network.outputs(points).reshape(size, size, -1)
     if not np.isfinite(outputs).all():
         ax.text(0.5, 0.5, "the output is\nnot a number", transform=ax.transAxes, ha="center")
     elif units == 1 or (labels.shape == (2,) and np.allclose(outputs.sum(axis=-1), 1)):
-        _draw_one_output(ax, network, (across, up), outputs[..., -1])
+        _draw_one_output(ax, network, grid, outputs[..., -1])
     else:
-        _draw_each_class(ax, (across, up), outputs, labels)
+        _draw_each_class(ax, grid, outputs, labels)
 
 
 def _draw_half_planes(ax: Axes, network: Network, frame: Array) -> None:
@@ -56,7 +55,7 @@ def _draw_half_planes(ax: Axes, network: Network, frame: Array) -> None:
     draw_line(ax, weights, bias, frame, color=style.class_colour(0), gid="boundary")
 
 
-def _draw_one_output(ax: Axes, network: Network, grid: Grid, output: Array) -> None:
+def _draw_one_output(ax: Axes, network: Network, grid: Array, output: Array) -> None:
     if _is_step(network):
         ax.contourf(*grid, output, (-1, 0.5, 2), colors=CLASS_TINTS)
     else:
@@ -76,7 +75,7 @@ def _draw_one_output(ax: Axes, network: Network, grid: Grid, output: Array) -> N
         _draw_boundary(ax, grid, output, heights, colour)
 
 
-def _draw_each_class(ax: Axes, grid: Grid, outputs: Array, labels: Array) -> None:
+def _draw_each_class(ax: Axes, grid: Array, outputs: Array, labels: Array) -> None:
     """A class's colour lies wherever a row of that class would be right. The rest is white."""
     chances = np.array([_chance_of(label, outputs, labels) for label in labels])
     bands = LEVELS[LEVELS.index(RIGHT) :]
@@ -102,7 +101,7 @@ def _chance_of(label: Array, outputs: Array, labels: Array) -> Array:
     return chances[len(labels) :].reshape(outputs.shape[:-1])
 
 
-def _draw_boundary(ax: Axes, grid: Grid, values: Array, heights: list[float], colour: str) -> None:
+def _draw_boundary(ax: Axes, grid: Array, values: Array, heights: list[float], colour: str) -> None:
     ax.contour(*grid, values, heights, colors=colour, linewidths=1.8).set_gid("boundary")
 
 

@@ -1,6 +1,6 @@
-"""What all figures share: a colour and a marker for each class, empty axes, and plain text."""
+"""What all figures share: a colour and a marker for each class, empty axes, and lettering."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -58,13 +58,30 @@ def panels_or_new(ax: Any, count: int, title: str | None, **layout: Any) -> list
     return axes
 
 
-def draw_curves(ax: Axes, curves: Iterable[Any], gid: str = "curve", **look: Any) -> list[Line2D]:
-    """A line for each (across, up), each in the next colour and dashes."""
-    looks = cycle(zip(theme.CURVE_COLOURS, theme.CURVE_DASHES, strict=True))
-    return [
-        ax.plot(across, up, color=colour, linestyle=dashes, gid=gid, **look)[0]
-        for (across, up), (colour, dashes) in zip(curves, looks, strict=False)
-    ]
+def by_name(things: Any, kind: str, example: str) -> dict[str, Any]:
+    """What a caller gave as `{name: thing}`, with each name as text."""
+    if not isinstance(things, Mapping):
+        raise TypeError(f"The {kind}s have no names; pass named {kind}s, such as {example}.")
+    if not things:
+        raise ValueError(f"There is no {kind} to draw; pass at least one.")
+    return {str(name): thing for name, thing in things.items()}
+
+
+def draw_curves(
+    ax: Axes, curves: Mapping[str, Any], most_dots: float = 0, **look: Any
+) -> list[Line2D]:
+    """A line for each of `{name: (across, up)}`, each in the next colour and dashes, and a legend.
+
+    A line of up to `most_dots` points has a dot on each.
+    """
+    look.setdefault("gid", "curve")
+    looks, lines = cycle(zip(theme.CURVE_COLOURS, theme.CURVE_DASHES, strict=True)), []
+    for (across, up), (colour, dashes) in zip(curves.values(), looks, strict=False):
+        marker = "o" if len(across) <= most_dots else ""
+        lines += ax.plot(across, up, color=colour, ls=dashes, marker=marker, **look)
+    if any(curves):
+        legend(ax, lines, list(curves))
+    return lines
 
 
 def is_small(ax: Axes) -> bool:
@@ -77,6 +94,17 @@ def label(ax: Axes, title: str, x: str = "", y: str = "") -> None:
     ax.set_title(title, parse_math=False, fontsize=11 if is_small(ax) else None)
     ax.set_xlabel(x, parse_math=False)
     ax.set_ylabel(y, parse_math=False)
+
+
+def write(ax: Axes, spot: Any, text: str, pad: float | None = None, **look: Any) -> None:
+    """Plain text centred on a spot. With a `pad`, a white box hides the lines behind it."""
+    box = None if pad is None else white_box(pad)
+    x, y = spot
+    ax.text(x, y, text, ha="center", va="center", parse_math=False, bbox=box, **look)
+
+
+def white_box(pad: float, alpha: float | None = None) -> dict[str, Any]:
+    return {"facecolor": "white", "linewidth": 0, "pad": pad, "alpha": alpha}
 
 
 def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], **options: Any) -> None:

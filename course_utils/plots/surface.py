@@ -1,14 +1,13 @@
 """What a model outputs across a plane: of its inputs, of a hidden layer, or update by update."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from course_utils.display import row_name
-from course_utils.geometry import FEW_ROWS, hidden_view
+from course_utils.geometry import FEW_ROWS, hidden_view, spaced_steps
 from course_utils.network import Network, Run
 from course_utils.plots import points, regions, style
 from course_utils.scoring import Score, as_network, other_levels, rescaled_network, score
@@ -34,18 +33,17 @@ def decision_surface(
     A `Run` brings its own rows. `unit_lines` adds where each first-layer unit's sum is zero:
     pass True, or a name for each unit. A DataFrame names the axes.
     """
-    judged = _judge(model, X, y, class_names)
-    network, rows = judged.network, judged.score.X
-    points.require_two_inputs(rows)
+    network, classes, result = _judge(model, X, y, class_names)
+    points.require_two_inputs(result.X)
     names = _unit_names(network, unit_lines) if unit_lines else ()
     ax = style.axes_or_new(ax)
-    frame = points.set_frame(ax, rows)
-    regions.draw_regions(ax, network, frame, judged.classes.labels)
+    frame = points.set_frame(ax, result.X)
+    regions.draw_regions(ax, network, frame, classes.labels)
     if unit_lines:
         _draw_unit_lines(ax, network, frame, names)
-    points.draw_points(ax, rows, judged.classes, judged.score.verdicts)
-    _note_rows_on_line(ax, network, rows)
-    title = judged.score.summary if title is None else title
+    points.draw_points(ax, result.X, classes, result.verdicts)
+    _note_rows_on_line(ax, network, result.X)
+    title = result.summary if title is None else title
     style.label(ax, title, *points.input_names(X, axis_names))
     return ax
 
@@ -62,17 +60,16 @@ def hidden_space(
     class_names: Sequence[str] | None = None,
 ) -> Axes:
     """The rows as a hidden layer (the last by default) passes them on, each named by its inputs."""
-    judged = _judge(model, X, y, class_names)
-    result, X = judged.score, judged.score.X
-    view = hidden_view(judged.network, X, layer)
+    network, classes, result = _judge(model, X, y, class_names)
+    view = hidden_view(network, result.X, layer)
     ax = style.axes_or_new(ax)
     frame = points.set_frame(ax, view.points)
     if view.rest:
-        regions.draw_regions(ax, view.rest, frame, judged.classes.labels)
-    points.draw_points(ax, view.points, judged.classes, result.verdicts)
-    if len(X) <= FEW_ROWS:
+        regions.draw_regions(ax, view.rest, frame, classes.labels)
+    points.draw_points(ax, view.points, classes, result.verdicts)
+    if len(result.X) <= FEW_ROWS:
         for rows in points.places(ax, view.points):
-            names = ", ".join(row_name(X[row]) for row in rows)
+            names = ", ".join(row_name(result.X[row]) for row in rows)
             points.note(ax, view.points[rows[0]], names)
     title = f"Hidden space: {result.summary}" if title is None else title
     style.label(ax, title, *(axis_names or view.axis_names))
@@ -94,8 +91,7 @@ def perceptron_steps(
     if not isinstance(run, Run) or not regions.is_threshold_unit(run.network):
         raise TypeError("This figure needs a two-input perceptron; pass train_perceptron(X, y).")
     last = len(run.networks) - 1
-    if updates is None:
-        updates = np.unique(np.linspace(0, last, MAX_PANELS).round().astype(int))
+    updates = spaced_steps(last, MAX_PANELS) if updates is None else updates
     chosen = [as_count(update, "update", least=0, most=last) for update in updates]
     if not chosen:
         raise ValueError(f"There is no update to draw; choose one or more from 0 to {last}.")
@@ -126,14 +122,7 @@ def _on_one_axes(run: Run, chosen: list[int], ax: Axes, title: str | None) -> Ax
     return ax
 
 
-@dataclass(frozen=True)
-class _Judged:
-    network: Network
-    classes: points.Classes
-    score: Score
-
-
-def _judge(model: Any, X: Any, y: Any, class_names: Sequence[str] | None) -> _Judged:
+def _judge(model: Any, X: Any, y: Any, names: Any) -> tuple[Network, points.Classes, Score]:
     """The model on the given rows, or else on those that a `Run` trained on."""
     if isinstance(model, Run) and X is None and y is None:
         X, y = model.X, model.y
@@ -143,7 +132,7 @@ def _judge(model: Any, X: Any, y: Any, class_names: Sequence[str] | None) -> _Ju
     labels, units = result.y, network.sizes[-1]
     if units == 1 and (levels := other_levels(labels)):
         network, labels = rescaled_network(network, labels), labels == levels[1]
-    return _Judged(network, points.find_classes(labels, class_names, units), result)
+    return network, points.find_classes(labels, names, units), result
 
 
 def _note_rows_on_line(ax: Axes, network: Network, X: Array) -> None:
@@ -174,8 +163,5 @@ def _draw_unit_lines(ax: Axes, network: Network, frame: Array, names: Sequence[s
         look = {"color": GREY, "linestyle": "--", "linewidth": 1.4, "gid": f"unit-{unit}"}
         if (line := regions.draw_line(ax, weights, bias, frame, **look)) and first.units <= 4:
             start, end = line.get_xydata()
-            x, y = start + 0.15 * (end - start)
-            ax.text(
-                x, y, names[unit - 1], fontsize=10, ha="center", va="center", parse_math=False,
-                bbox={"facecolor": "white", "linewidth": 0, "pad": 1}, in_layout=False,
-            )  # fmt: skip
+            spot = start + 0.15 * (end - start)
+            style.write(ax, spot, names[unit - 1], pad=1, fontsize=10, in_layout=False)

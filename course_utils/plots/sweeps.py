@@ -92,7 +92,7 @@ def shares(results: Mapping[str, Any], *, ax: Axes | None = None, title: str | N
 
     Sweeps on a sample have no such share, so the spread of their accuracy or loss is drawn.
     """
-    _require_named(results)
+    results = _named(results)
     for result in results.values():
         _require_sweep(result)
     ax = _named_lines(ax, results)
@@ -102,8 +102,7 @@ def shares(results: Mapping[str, Any], *, ax: Axes | None = None, title: str | N
         low, high = result.interval
         colour = GREEN if low >= RELIABLE else PALE_GREY
         ax.barh(line, result.share, 0.62, color=colour, gid="share")
-        ax.plot([low, high], [line, line], "|-", color=INK, lw=1.4, ms=9, gid="interval",
-                clip_on=False)  # fmt: skip
+        _draw_range(ax, line, low, high, gid="interval", clip_on=False)
         ax.text(1.03, line, share_text(result.share), va="center")
     ax.axvline(RELIABLE, color=INK, linewidth=1, linestyle=":", gid="reliable")
     ax.set_xlim(0, 1)
@@ -127,7 +126,7 @@ def _spreads(ax: Axes, results: list[Any], title: str | None) -> Axes:
         finite = values[np.isfinite(values)]
         if finite.size:
             least, low, median, high, most = np.percentile(finite, [0, 25, 50, 75, 100])
-            ax.plot([least, most], [line] * 2, "|-", color=INK, lw=1.4, ms=9, gid="range")
+            _draw_range(ax, line, least, most, gid="range")
             ax.barh(line, high - low, 0.5, low, color=PALE_GREY, gid="middle half")
             ax.scatter(median, line, s=45, c=INK, zorder=3, gid="median")
         if diverged := result.diverged.sum():
@@ -150,8 +149,8 @@ def accuracies(
     axis_name: str = "accuracy",
 ) -> Axes:
     """`{name: accuracies}` on the same splits: a dot for each, joined by lines if they are few."""
-    _require_named(groups)
-    values = [_as_shares(group, str(name)) for name, group in groups.items()]
+    groups = _named(groups)
+    values = [_as_shares(group, name) for name, group in groups.items()]
     if len({len(group) for group in values}) > 1:
         raise ValueError("The lists differ in length; give each name one accuracy for each split.")
     ax = _named_lines(ax, groups)
@@ -176,9 +175,13 @@ def accuracies(
 def _named_lines(ax: Axes | None, named: Mapping[str, Any]) -> Axes:
     """Axes with a line for each name, the first at the top."""
     ax = style.axes_or_new(ax, (8.0, 1.4 + 0.4 * max(len(named), 3)))
-    ax.set_yticks(range(len(named)), [str(name) for name in named], parse_math=False)
+    ax.set_yticks(range(len(named)), list(named), parse_math=False)
     ax.set_ylim(len(named) - 0.4, -0.6)
     return ax
+
+
+def _draw_range(ax: Axes, line: int, low: float, high: float, **look: Any) -> None:
+    ax.plot([low, high], [line, line], "|-", color=INK, linewidth=1.4, markersize=9, **look)
 
 
 def _as_shares(values: Any, name: str) -> Array:
@@ -188,11 +191,11 @@ def _as_shares(values: Any, name: str) -> Array:
     return numbers
 
 
-def _require_named(named: Any) -> None:
-    if not isinstance(named, Mapping):
-        raise TypeError('The results have no names; pass them as {"name": result}.')
-    if not 0 < len(named) <= MAX_GROUPS:
+def _named(results: Any) -> dict[str, Any]:
+    named = style.by_name(results, "result", '{"name": result}')
+    if len(named) > MAX_GROUPS:
         raise ValueError(f"There are {len(named)} results to draw; pass 1 to {MAX_GROUPS}.")
+    return named
 
 
 def _require_sweep(result: Any) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from course_utils.geometry import spaced_steps
 from course_utils.network import Run
 from course_utils.perceptron import PerceptronRun
 from course_utils.scoring import rescaled_run
@@ -80,8 +81,7 @@ def describe_run(run: Run, scene: Scene, end_only: bool = False) -> Steps[Json]:
 def _curves(run: Run, frame_steps: list[int]) -> dict[str, tuple[Array, Array]]:
     """Steps and their losses. A perceptron's each take a pass over the rows, so are few."""
     if isinstance(run, PerceptronRun):
-        spread = np.linspace(0, run.steps[-1], 2 * CURVE_STRETCHES).round().astype(int)
-        steps = np.union1d(spread, frame_steps)
+        steps = np.union1d(spaced_steps(run.steps[-1], 2 * CURVE_STRETCHES), frame_steps)
         return {"train": (steps, run.losses_at(steps))}
     named = zip(("train", "test"), losses_by_step(run), strict=True)
     return {

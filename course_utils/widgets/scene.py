@@ -9,11 +9,19 @@ import numpy as np
 from course_utils.display import row_name, unit_names
 from course_utils.geometry import CLASS_NAMES, FEW_ROWS, HiddenView, frame_around, hidden_view
 from course_utils.network import Layer, Network
-from course_utils.scoring import is_likeliest, is_truth_table, score, share_text
+from course_utils.scoring import is_likeliest, is_truth_table, score, share_text, verdict_summary
 from course_utils.theme import CLASS_COLOURS
 from course_utils.training.steps import Steps
 from course_utils.validation import Array
-from course_utils.widgets.surfaces import BAND_EDGES, FINE_GRID, Plane, pack, surface, thumbnails
+from course_utils.widgets.surfaces import (
+    BAND_EDGES,
+    FINE_GRID,
+    GRID,
+    Plane,
+    pack,
+    surface,
+    thumbnails,
+)
 from course_utils.widgets.widget import Json
 
 MAX_DRAWN_ROWS = 500  # of the training rows, and of the test rows; all are scored
@@ -50,10 +58,8 @@ class Scene:
         if self.columns:
             # A single input has no second axis, so its rows are fanned out to be seen.
             self.spots = np.column_stack([self.X[:, self.columns], np.linspace(0, 1, len(self.X))])
-            frame = frame_around(self.spots[:, :2], 0.45 if self.few else 0.08)
-            self.plane = Plane(
-                frame, None if self.columns == (0, 1) and inputs == 2 else self._slice
-            )
+            is_whole = self.columns == (0, 1) and inputs == 2
+            self.plane = Plane(frame_around(self.spots[:, :2]), None if is_whole else self._slice)
 
     def describe(self, networks: Sequence[Network]) -> Steps[Json]:
         """All that the browser needs to draw each of the networks."""
@@ -63,9 +69,12 @@ class Scene:
         hidden_spaces = self._hidden_spaces(networks)
         frames: list[Json] = []
         for number, network in enumerate(networks, start=1):
-            if plane and number == len(networks):
-                plane = replace(plane, size=FINE_GRID)
-            frames.append(self._frame(network, plane))
+            frames.append(self._frame(network))
+            if plane:
+                size = FINE_GRID if number == len(networks) else GRID
+                frames[-1]["surface"] = surface(network, plane, size)
+            if plane and self.with_thumbnails:
+                frames[-1]["thumbnails"] = thumbnails(network, plane, MAX_DRAWN_UNITS)
             if two_classes and len(last.layers) > 1:
                 frames[-1]["hidden"] = next(hidden_spaces)
             yield number / len(networks)
@@ -91,15 +100,20 @@ class Scene:
             return [each.verdicts for each in scores]
         return [np.where(is_likeliest(each.outputs, each.y), "right", "wrong") for each in scores]
 
+    def share_right(self, network: Network) -> float:
+        """Of the test rows, or of the training rows if none are held out."""
+        return float((self.verdicts(network)[-1] == "right").mean())
+
     def summaries(self, verdicts: list[Array]) -> tuple[str, str]:
         """The headline and the line under it. Fitting a sample's training rows is no success."""
         if not self.is_sample:
-            return _count(verdicts[0]), "".join(f"test: {_count(each)}" for each in verdicts[1:])
+            headline, *test_lines = map(verdict_summary, verdicts)
+            return headline, "".join(f"test: {line}" for line in test_lines)
         if self.test is None:
-            return _count(verdicts[0], "training rows"), "No rows are held out for a test."
+            return verdict_summary(verdicts[0], "training rows"), "No rows are held out for a test."
         training, test = (share_text((each == "right").mean()) for each in verdicts)
         return (
-            f"{_count(verdicts[1], 'test rows')} ({test})",
+            f"{verdict_summary(verdicts[1], 'test rows')} ({test})",
             f"training rows: {training}; constant answer: {share_text(self.constant_share)}",
         )
 
@@ -112,7 +126,7 @@ class Scene:
 
     def work_for(self, network: Network) -> int:
         """Roughly how many values one frame takes. Judging a row costs about as much as 20."""
-        points = sum(len(X) for X, _ in self.parts) + (self.plane.size**2 if self.plane else 0)
+        points = sum(len(X) for X, _ in self.parts) + (GRID**2 if self.plane else 0)
         return points * (sum(network.sizes) + 20)
 
     def _slice(self, points: Array) -> Array:
@@ -142,7 +156,7 @@ class Scene:
             for kind, units in zip(kinds, names, strict=True)
         ]
 
-    def _frame(self, network: Network, plane: Plane | None) -> Json:
+    def _frame(self, network: Network) -> Json:
         most = MAX_DRAWN_UNITS
         numbers = [
             np.vstack([layer.weights[:most, :most], layer.bias[:most]]).ravel()
@@ -150,7 +164,7 @@ class Scene:
         ]
         verdicts = self.verdicts(network)
         summary, aside = self.summaries(verdicts)
-        frame = {
+        return {
             "summary": summary,
             "aside": aside,
             "solved": not self.is_sample and bool((verdicts[0] == "right").all()),
@@ -158,11 +172,6 @@ class Scene:
             "weights": pack(np.concatenate(numbers), bits=32),
             "dead": [np.flatnonzero(dead).tolist() for dead in network.dead_units(self.train[0])],
         }
-        if plane:
-            frame["surface"] = surface(network, plane)
-            if self.with_thumbnails:
-                frame["thumbnails"] = thumbnails(network, plane, most)
-        return frame
 
     def _hidden_spaces(self, networks: Sequence[Network]) -> Iterator[Json]:
         before = None
@@ -178,12 +187,6 @@ class Scene:
                 "axis_names": view.axis_names,
                 "surface": surface(view.rest, Plane(frame)) if view.rest else {"broken": True},
             }
-
-
-def _count(verdicts: Array, rows: str = "rows") -> str:
-    summary = f"{(verdicts == 'right').sum():,} of {len(verdicts):,} {rows} right"
-    undecided = (verdicts == "undecided").sum()
-    return f"{summary}, {undecided:,} undecided" if undecided else summary
 
 
 def _unflipped(view: HiddenView, before: HiddenView | None, network: Network) -> HiddenView:

@@ -3,11 +3,10 @@
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
 
 import numpy as np
 
-from course_utils.geometry import LEVELS, corners, cut, on_grid
+from course_utils.geometry import LEVELS, corners, cut, grid_over
 from course_utils.network import Network
 from course_utils.validation import Array
 from course_utils.widgets.widget import Json
@@ -45,27 +44,13 @@ class Plane:
 
     frame: Array
     to_rows: Callable[[Array], Array] | None = None
-    size: int = GRID
 
     def grid(self, size: int) -> Array:
-        points = self.frame[:, 0] + _unit_grid(size) * (self.frame[:, 1] - self.frame[:, 0])
+        points = grid_over(self.frame, size)
         return self.to_rows(points) if self.to_rows else points
 
-    @cached_property
-    def rows(self) -> Array:
-        return self.grid(self.size)
 
-    @cached_property
-    def thumbnail_rows(self) -> Array:
-        return self.grid(THUMBNAIL_GRID)
-
-
-@cache
-def _unit_grid(size: int) -> Array:
-    return on_grid(lambda points: points, np.array([[0, 1], [0, 1]]), size)[2].reshape(-1, 2)
-
-
-def surface(network: Network, plane: Plane) -> Json:
+def surface(network: Network, plane: Plane, size: int = GRID) -> Json:
     """Exact pieces for threshold units; otherwise a grid that is positive on class 1's side."""
     first, last = network.layers[0], network.layers[-1]
     straight = network.features is None and plane.to_rows is None
@@ -78,9 +63,9 @@ def surface(network: Network, plane: Plane) -> Json:
     if last.units == 1 and (hard or squashed):
         flat = straight and len(network.layers) == 1  # then the four corners tell all
         with np.errstate(invalid="ignore", over="ignore"):
-            heights = last.sums(network.values(plane.grid(2) if flat else plane.rows)[-2])
+            heights = last.sums(network.values(plane.grid(2 if flat else size))[-2])
     else:
-        heights = log_odds(network.predict(plane.rows))
+        heights = log_odds(network.predict(plane.grid(size)))
     if not np.isfinite(heights).all():
         return {"broken": True}
     # Without the margin, rounding noise on a flat 0.5 would be drawn as a boundary.
@@ -91,7 +76,7 @@ def surface(network: Network, plane: Plane) -> Json:
 
 def thumbnails(network: Network, plane: Plane, most: int) -> Json:
     """Each input's and unit's value over the plane, from -1 to 1, for the first `most` a layer."""
-    *inner, output = [values[:, :most].T for values in network.values(plane.thumbnail_rows)]
+    *inner, output = [values[:, :most].T for values in network.values(plane.grid(THUMBNAIL_GRID))]
     values = np.vstack(inner)
     with np.errstate(invalid="ignore"):
         values = values / np.maximum(np.abs(values).max(axis=1, keepdims=True), 1e-9)

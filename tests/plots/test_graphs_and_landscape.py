@@ -51,7 +51,8 @@ def test_flat_and_partly_infinite_surfaces(loss, log):
 @pytest.mark.parametrize(
     ("draw", "message"),
     [
-        (lambda: plots.graph(math.exp), "not named functions"),
+        (lambda: plots.graph(math.exp), "pass named functions"),
+        (lambda: plots.graph({"e": math.e}), "not named functions"),
         (lambda: plots.graph({}), "no function"),
         (lambda: plots.graph({"exp": math.exp}, (2, 1)), "a low end and a high end"),
         (lambda: plots.graph({"pair": lambda x: [x, x]}), "return one number"),

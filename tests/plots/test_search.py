@@ -23,7 +23,7 @@ def test_growth_has_a_named_curve_for_each_method():
 def test_bad_input():
     with pytest.raises(ValueError, match="one count for each value"):
         plots.wrong_by_value([0, 1], [2])
-    with pytest.raises(TypeError, match="need names"):
+    with pytest.raises(TypeError, match="no names"):
         plots.search_growth([2, 3], [8, 24])
     with pytest.raises(ValueError, match="positive counts"):
         plots.search_growth([2, 3], {"blind": [0, 24]})

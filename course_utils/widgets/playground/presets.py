@@ -1,62 +1,55 @@
 """Named examples. A test checks each sentence against what happens."""
 
-from typing import NamedTuple
-
 from course_utils.widgets.playground.settings import Settings
 
 
-class Preset(NamedTuple):
+class Preset:
     """`advice` is left out if the control that it `needs` is hidden."""
 
-    sentence: str
-    settings: Settings
-    advice: str = ""
-    needs: str = ""
+    def __init__(self, sentence: str, advice: str = "", needs: str = "", **changes: object) -> None:
+        self.sentence, self.advice, self.needs = sentence, advice, needs
+        self.settings = Settings().changed(**changes)
 
     def text(self, hide: list[str]) -> str:
         return self.sentence if self.needs in hide else f"{self.sentence} {self.advice}".strip()
 
 
-def _preset(sentence: str, advice: str = "", needs: str = "", **changes: object) -> Preset:
-    return Preset(sentence, Settings().changed(**changes), advice, needs)
-
-
 PRESETS = {
-    "lucky start": _preset(
+    "lucky start": Preset(
         "Two ReLU units learn XOR from this start, but about five seeds in six fail.",
         "Press New seed.",
         needs="seed",
         seed=22,
     ),
-    "dead ReLU": _preset(
+    "dead ReLU": Preset(
         "Unit h2 dies in training, and one unit alone cannot make XOR. Press Play to watch.",
         seed=3,
     ),
-    "too linear": _preset(
+    "too linear": Preset(
         "Sixteen linear units still draw only a straight line, so every output ends at 0.5.",
         "Try tanh.",
         needs="activation",
         hidden=[8, 8],
         activation="linear",
     ),
-    "rate too high": _preset(
+    "rate too high": Preset(
         "At a learning rate of 3, the steps overshoot and kill all eight units. "
         "At 0.01 the same start learns.",
         hidden=8,
         learning_rate=3,
         seed=3,
     ),
-    "wide and reliable": _preset(
+    "wide and reliable": Preset(
         "With sixteen ReLU units, some can die and XOR is still learned from nearly every seed.",
         hidden=16,
     ),
-    "one good input": _preset(
+    "one good input": Preset(
         "Given x1·x2 as an extra input, one unit learns XOR with no hidden layer.",
         hidden=[],
         extra_inputs="x1*x2",
         learning_rate=0.03,
     ),
-    "spirals": _preset(
+    "spirals": Preset(
         "Two layers of tanh units bend the boundary around both spirals. Press Play to watch.",
         data="spirals",
         noise=0.05,
@@ -64,7 +57,7 @@ PRESETS = {
         activation="tanh",
         seed=1,
     ),
-    "overfitting": _preset(
+    "overfitting": Preset(
         "The network learns the noise, so the test loss climbs.",
         "An L2 penalty of 0.003, in More settings, stops that.",
         needs="l2",

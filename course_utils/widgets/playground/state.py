@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from course_utils.data.gates import GATES
 from course_utils.data.table import Table
@@ -25,16 +25,10 @@ from course_utils.widgets.widget import Json, Widget, in_words
 STEP_SECONDS = 0.04
 NO_TABLE = "This link was made with a table, which stays on its owner's computer; upload yours."
 _GATE_OF = {outputs: name for name, outputs in GATES.items()}
-_DOING = {"seeds": "Trying 1,000 seeds", "diagnose": "Diagnosing", "code": "Writing the code"}
-# The kinds of slow work, the most urgent first. There is at most one task of each kind.
-_ORDER = ("read", "train", "rewind", "study", "gallery")
-
-
-class Task(NamedTuple):
-    """Slow work, and what to call it meanwhile. Work with no name goes on unannounced."""
-
-    steps: Steps[None]
-    name: str = ""
+# The kinds of slow work, the most urgent first, and what each is called meanwhile.
+# Work with no name goes on unannounced. There is at most one task of each kind.
+_STUDIES = {"seeds": "Trying 1,000 seeds", "diagnose": "Diagnosing", "code": "Writing the code"}
+_WORK = {"read": "Reading", "train": "Training", "rewind": "", **_STUDIES, "gallery": ""}
 
 
 class Playground(Widget):
@@ -50,7 +44,7 @@ class Playground(Widget):
         """The `first` picture is that of the `start`, unless a quicker one is given."""
         super().__init__()
         self._menus, self._hide = menus(start, hide), hide
-        self._tasks: dict[str, Task] = {}
+        self._tasks: dict[str, Steps[None]] = {}
         self._share_done = 0.0
         self._study: Json = {}
         self._news_of_fix = ""
@@ -123,7 +117,7 @@ class Playground(Widget):
             self.settled()
 
     def state(self) -> Json:
-        tasks = self._queue()
+        names = [_WORK[kind] for kind in self._queue()]
         return super().state() | {
             "opening": self._opening(),
             "menus": self._menus,
@@ -132,18 +126,18 @@ class Playground(Widget):
             "table": table_panel(self._upload, self._own, self._wanted, self._columns),
             "scene": self._described | {"is_gate": self._shown.settings.data in GATES},
             "study": self._study,
-            "busy": next((task.name for task in tasks if task.name), ""),
-            "percent": int(100 * self._share_done) if tasks and tasks[0].name else 0,
+            "busy": next(filter(None, names), ""),
+            "percent": int(100 * self._share_done) if names and names[0] else 0,
         }
 
     def advance(self) -> bool:
         """It stops at the end of a task, so that a result need not wait for the next one."""
         if not self._tasks:
             return False
-        kind, deadline = min(self._tasks, key=_ORDER.index), time.monotonic() + STEP_SECONDS
+        kind, deadline = self._queue()[0], time.monotonic() + STEP_SECONDS
         try:
             while time.monotonic() < deadline:
-                self._share_done = next(self._tasks[kind].steps)
+                self._share_done = next(self._tasks[kind])
         except StopIteration:
             del self._tasks[kind]
             self._share_done = 0
@@ -159,8 +153,11 @@ class Playground(Widget):
     def _pictured(self) -> tuple[Run, Scene]:
         return self._shown.run, self._shown.scene
 
-    def _queue(self) -> list[Task]:
-        return [self._tasks[kind] for kind in _ORDER if kind in self._tasks]
+    def _queue(self) -> list[str]:
+        return [kind for kind in _WORK if kind in self._tasks]
+
+    def _drop(self, *kinds: str) -> None:
+        self._tasks = {kind: task for kind, task in self._tasks.items() if kind not in kinds}
 
     def _latest(self) -> Experiment:
         with self._exclusively():
@@ -186,12 +183,12 @@ class Playground(Widget):
                 self._columns, self._study = tuple(columns), {}
                 self._want(wanted)
             case {"upload": _} if upload := self._arrival.add(request, attachment):
-                self._tasks["read"] = Task(self._read(upload), "Reading")
+                self._tasks["read"] = self._read(upload)
             case {"read": choices} if self._upload:
-                self._tasks["read"] = Task(self._read(self._upload.chosen(choices)), "Reading")
-            case {"study": kind}:
-                self._tasks.pop("gallery", None)
-                self._tasks["study"] = Task(self._carry_out(kind), _DOING[kind])
+                self._tasks["read"] = self._read(self._upload.chosen(choices))
+            case {"study": kind} if kind in _STUDIES:
+                self._drop(*_STUDIES, "gallery")
+                self._tasks[kind] = self._carry_out(kind)
                 self._study, self._share_done = {}, 0
             case {"apply": True} if fix := self._study.get("fix"):
                 self._want(wanted.changed(**fix["changes"]))
@@ -207,15 +204,15 @@ class Playground(Widget):
         if settings.data is not self._wanted.data:
             self._columns = None
             if not isinstance(settings.data, Table):
-                self._tasks.pop("read", None)
+                self._drop("read")
         self._wanted, self._share_done, self._news_of_fix = settings, 0, ""
-        self._tasks.pop("study", None)
-        self._tasks["train"] = Task(self._train(settings), "Training")
+        self._drop(*_STUDIES)
+        self._tasks["train"] = self._train(settings)
         self._earlier, Playground.last_used = None, self
 
     def _stop(self) -> None:
         """Drop the announced work, and put the controls back to match the picture."""
-        self._tasks = {kind: task for kind, task in self._tasks.items() if not task.name}
+        self._drop("read", "train", *_STUDIES)
         self._wanted, self._columns = self._shown.settings, self._shown.scene.columns
         self._news_of_fix = ""
         if self._own is not self._shown_own and (shown := self._shown_own):
@@ -224,7 +221,7 @@ class Playground(Widget):
     def _show_now(self, settings: Settings) -> None:
         self._columns = None
         finish(self._train(settings))
-        self._tasks = {"rewind": self._tasks["rewind"]}
+        self._drop("read", "train", *_STUDIES, "gallery")
 
     def _read(self, upload: Upload) -> Steps[None]:
         """A refused file stays in the panel if its columns are known, so that it can be mended."""
@@ -247,17 +244,15 @@ class Playground(Widget):
         trained = yield from Experiment.train(settings, self._columns)
         # The earlier frames take as long as the training, so the end is shown without them.
         self._described = yield from describe_run(trained.run, trained.scene, end_only=True)
-        self._tasks["rewind"] = Task(self._rewind())
+        self._tasks["rewind"] = self._rewind()
         # Only a study of all seeds still holds for another seed.
-        if self._study.get("kind") != "seeds" or settings.with_seed(
-            0
-        ) != self._shown.settings.with_seed(0):
+        of_all_seeds = self._study.get("kind") == "seeds"
+        if not of_all_seeds or settings.differences(self._shown.settings).keys() - {"seed"}:
             self._study = {}
-            self._tasks.pop("gallery", None)
+            self._drop("gallery")
         self._shown, self._wanted, self._columns = trained, settings, trained.scene.columns
-        if isinstance(settings.data, Table) and not (
-            self._own and self._own.table is settings.data
-        ):
+        is_known = self._own and self._own.table is settings.data
+        if isinstance(settings.data, Table) and not is_known:
             self._own, self._upload = OwnTable(settings.data, None), None  # given in a cell
         self._shown_own = self._own
 
@@ -267,7 +262,7 @@ class Playground(Widget):
     def _carry_out(self, kind: str) -> Steps[None]:
         if kind == "seeds":
             answer = yield from studies.try_seeds(self._shown)
-            self._tasks["gallery"] = Task(self._confirm_gallery())
+            self._tasks["gallery"] = self._confirm_gallery()
         elif kind == "diagnose":
             answer = yield from studies.explain(self._shown, self._hide)
         else:
@@ -279,7 +274,7 @@ class Playground(Widget):
 
     def _control_values(self) -> Json:
         settings, data = self._wanted, self._wanted.data
-        values = {k: list(v) if isinstance(v, tuple) else v for k, v in vars(settings).items()}
+        values = dict(vars(settings))
         preset = next((name for name, p in PRESETS.items() if p.settings == settings), "")
         values |= {
             "preset": preset,

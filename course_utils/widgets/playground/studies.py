@@ -58,11 +58,11 @@ def confirm_tiles(experiment: Experiment, study: Json) -> Steps[Json]:
 
 def _tile(experiment: Experiment, seed: int, network: Network) -> Json:
     scene = experiment.scene
-    right = scene.verdicts(network)[-1 if scene.is_sample else 0] == "right"
-    verdict = "solved" if right.all() else "failed"
+    share = scene.share_right(network)
+    verdict = "solved" if share == 1 else "failed"
     return {
         "seed": seed,
-        "result": share_text(right.mean()) if scene.is_sample else verdict,
+        "result": share_text(share) if scene.is_sample else verdict,
         "surface": scene.plane and surface(network, scene.plane),
     }
 
@@ -88,11 +88,11 @@ def _spread(experiment: Experiment, result: Sweep) -> Steps[Json]:
         given = experiment.settings
         plain = Settings(given.data, given.noise, given.test_share, class_one=given.class_one)
         linear = yield from _at(1, Experiment.train(plain.changed(hidden=0, learning_rate=0.03)))
-        straight = experiment.scene.verdicts(linear.run.network)[-1] == "right"
+        straight = experiment.scene.share_right(linear.run.network)
         detail = (
             f"The median test loss is {np.sort(result.validation_loss)[SEEDS // 2]:.3g}. "
             f"A constant answer gets {share_text(experiment.scene.constant_share)} "
-            f"right, and a linear model {share_text(straight.mean())}."
+            f"right, and a linear model {share_text(straight)}."
         )
     return {
         "bar": shares[[0, -1]].tolist(),
@@ -162,11 +162,10 @@ def _is_mended(tried: Experiment, failed: Experiment) -> bool:
     if not failed.scene.is_sample:
         return tried.recording.solved
 
-    def merit(experiment: Experiment) -> tuple[int, float]:
+    def merit(experiment: Experiment) -> tuple[float, float]:
         run = experiment.run
         losses = run.losses if run.validation_losses is None else run.validation_losses
-        right = experiment.scene.verdicts(run.network)[-1] == "right"
-        return int(right.sum()), -np.nan_to_num(losses[-1], nan=np.inf)
+        return experiment.scene.share_right(run.network), -np.nan_to_num(losses[-1], nan=np.inf)
 
     return merit(tried) > merit(failed)
 
