@@ -43,3 +43,8 @@ def split_rows(
     order = random.permutation(len(rows))
     train, test = order[~held_out[order]], order[held_out[order]]
     return rows[train], rows[test], labels[train], labels[test]
+
+
+def some_rows(rows: int, most: int) -> Array:
+    """The positions of at most so many rows, in their order, and the same ones each time."""
+    return np.sort(np.random.default_rng(0).permutation(rows)[:most])

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from course_utils.data.splits import some_rows
 from course_utils.display import row_name, unit_names
 from course_utils.geometry import CLASS_NAMES, FEW_ROWS, HiddenView, frame_around, hidden_view
 from course_utils.network import Layer, Network
@@ -47,7 +48,7 @@ class Scene:
 
     def __post_init__(self) -> None:
         self.parts = [self.train] if self.test is None else [self.train, self.test]
-        self.drawn = [_some_rows(len(X)) for X, _ in self.parts]
+        self.drawn = [some_rows(len(X), MAX_DRAWN_ROWS) for X, _ in self.parts]
         self.X = np.vstack([X[rows] for (X, _), rows in zip(self.parts, self.drawn, strict=True)])
         self.is_sample |= not is_truth_table(np.vstack([X for X, _ in self.parts]))
         self.few = len(self.X) <= FEW_ROWS
@@ -204,9 +205,3 @@ def _unflipped(view: HiddenView, before: HiddenView | None, network: Network) ->
 def _within(frame: Array, points: Array) -> Array:
     """Points as shares of the frame's width and height."""
     return (points - frame[:, 0]) / (frame[:, 1] - frame[:, 0])
-
-
-def _some_rows(count: int) -> Array:
-    if count <= MAX_DRAWN_ROWS:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, MAX_DRAWN_ROWS, replace=False))

@@ -17,6 +17,11 @@ def test_the_numbers_of_a_pass_through_one_unit_that_is_off_and_one_that_is_on()
     } <= {text.get_text() for text in ax.texts}
 
 
+def test_a_tiny_delta_is_not_written_as_zero():
+    ax = plots.backward_pass(NETWORK, (1, 1), [0, 0, 3e-6])
+    assert "delta 3e−06" in {text.get_text() for text in ax.texts}
+
+
 def test_another_shape_is_refused():
     with pytest.raises(ValueError, match="2-2-1"):
         plots.backward_pass(Network.neuron([1, 1], 0), (1, 1), [1, 2, 3])
