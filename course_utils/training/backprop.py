@@ -25,24 +25,19 @@ class Backprop:
     """`xp` is the engine. `keys` holds a random number for each run, and switches Dropout on."""
 
     def __init__(self, recipe: Recipe, xp: Any, layout: Layout) -> None:
-        self.xp, self.layout, self.sizes = xp, layout, recipe.sizes
-        later_input_steps = recipe.input_steps[len(fixed_input_steps(recipe)) :]
-        self.steps = [later_input_steps, *steps_before_loss(recipe)]
-        self.predicting = [
-            [formula(step, xp, layout.unit_axis) for step in steps if name_of(step) != "Dropout"]
-            for steps in self.steps
-        ]
-        self.loss_slope = loss_slope(recipe, xp, layout.unit_axis)
+        self.recipe, self.xp, self.layout = recipe, xp, layout
 
     def formulas(self, keys: Any, rows: int) -> list[list[Formula]]:
-        if keys is None:
-            return self.predicting
-        formulas = [list(each) for each in self.predicting]
-        for layer, steps in enumerate(self.steps):
+        """What is done to the inputs, and then to each layer's sums."""
+        later_input_steps = self.recipe.input_steps[len(fixed_input_steps(self.recipe)) :]
+        formulas: list[list[Formula]] = []
+        for layer, steps in enumerate([later_input_steps, *steps_before_loss(self.recipe)]):
+            formulas.append(own := [])
             for place, step in enumerate(steps):
-                if isinstance(step, Part) and step.name == "Dropout":
-                    rate = dict(step.settings)["rate"]
-                    formulas[layer].insert(place, self._dropout(rate, keys, rows, layer, place))
+                if not (isinstance(step, Part) and step.name == "Dropout"):
+                    own.append(formula(step, self.xp, self.layout.unit_axis))
+                elif keys is not None:
+                    own.append(self._dropout(dict(step.settings)["rate"], keys, rows, layer, place))
         return formulas
 
     def forward(self, weights: Weights, values: Any, formulas: list[list[Formula]]) -> Trail:
@@ -67,7 +62,7 @@ class Backprop:
         xp, layout = self.xp, self.layout
         formulas = self.formulas(keys, inputs.shape[layout.row_axis])
         trail = self.forward(weights, inputs, formulas)
-        slopes = self.loss_slope(trail[-1][-1], targets) * shares
+        slopes = loss_slope(self.recipe, xp, layout.unit_axis)(trail[-1][-1], targets) * shares
         gradients = []
         for layer in range(len(weights), 0, -1):
             stages, (kernel, bias) = trail[layer], weights[layer - 1]
@@ -84,7 +79,8 @@ class Backprop:
 
     def _dropout(self, rate: float, keys: Any, rows: int, layer: int, place: int) -> Formula:
         """Chance comes from scrambling a value's place, so any engine drops the same values."""
-        units = np.arange(self.sizes[layer], dtype=np.uint32) + np.uint32(layer << 24 | place << 20)
+        first = layer << 24 | place << 20
+        units = np.arange(first, first + self.recipe.sizes[layer], dtype=np.uint32)
         places = _scrambled(numpy_engine, units) + np.arange(rows, dtype=np.uint32)[:, None]
         places = _scrambled(numpy_engine, places)[None].transpose(self.layout.axes)
         kept = _scrambled(self.xp, keys + places) >= np.uint32(rate * 2**32)

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from course_utils.recipe import Recipe, Weight
 from course_utils.training.backprop import Backprop
-from course_utils.training.engines import RUNS_LAST, Layout
+from course_utils.training.engines import ROWS_LAST, RUNS_LAST, Layout
 from course_utils.training.optimizers import update_rule
 
 LARGE_KERNEL = 1024  # weights
@@ -25,7 +27,7 @@ class Block:
     padded_batch: int  # filled up with copies of a row, which count for nothing
     runs: int  # trained side by side in one call
     updates: int  # at most, in one call
-    history: bool  # whether the first run's weights are kept after each update
+    history: bool = False  # whether the first run's weights are kept after each update
 
 
 class RunInputs(NamedTuple):
@@ -68,11 +70,11 @@ class Loop:
         self.recipe, self.block, self.xp, self.layout = recipe, block, block.xp, block.layout
         self.backprop = Backprop(recipe, self.xp, self.layout)
         self.groups = weight_groups(recipe)
-        self._places = [
-            (number, self._index(weight.span, group[0].span.start), self._shape(weight))
-            for number, group in enumerate(self.groups)
-            for weight in group
-        ]
+        positions = recipe.split(np.arange(recipe.weight_count)[None])
+        arrays = [self.layout.kernel(each) if each.ndim == 3 else each for each in positions]
+        # Which of a network's weights each place in the loop's row holds, and the reverse.
+        self.order = np.concatenate([each.ravel() for each in arrays])
+        self.unorder = self.order.argsort()
         self.run = self.xp.compiled(self._run)
 
     def _run(self, state: Groups, fixed: RunInputs, plan: UpdateInputs) -> tuple[Groups, Any]:
@@ -81,7 +83,11 @@ class Loop:
         one_row, weight_axis = layout.with_runs(block.runs, -1), layout.weight_axis
 
         def update(done: Any, state: Groups) -> Groups:
-            arrays = [xp.reshape(state[n][0][index], shape) for n, index, shape in self._places]
+            arrays = [
+                self._array(weight, slots[0], group[0].span.start)
+                for group, slots in zip(self.groups, state, strict=True)
+                for weight in group
+            ]
             inputs, targets, shares = self._batch(fixed, plan, done)
             keys = None if fixed.keys is None else fixed.keys + xp.take(plan.keys, done, 0)
             weights = self.recipe.by_layer(arrays)
@@ -108,22 +114,23 @@ class Loop:
 
     def _batch(self, fixed: RunInputs, plan: UpdateInputs, done: Any) -> tuple[Any, Any, Any]:
         """This update's inputs and targets, and each row's share of the loss."""
-        xp, data, shares = self.xp, fixed.data, plan.shares
+        xp, layout, data, shares = self.xp, self.layout, fixed.data, plan.shares
         if plan.places is not None:
             places, shares = xp.take(plan.places, done, 0), xp.take(shares, done, 0)
             if fixed.orders is None:
-                data = [xp.take(each, places, self.layout.row_axis) for each in data]
+                data = [xp.computed_once(xp.take(each, places, layout.row_axis)) for each in data]
             else:
                 rows = xp.take(fixed.orders, places, 1)
-                data = [xp.transpose(xp.take(each, rows, 0), self.layout.axes) for each in data]
-            data = [xp.computed_once(each) for each in data]
+                data = [xp.computed_once(xp.take(each, rows, 0)) for each in data]
+                data = [xp.transpose(each, layout.axes) for each in data]
         return data[0], data[1], shares * data[2] if len(data) > 2 else shares
 
-    def _index(self, span: slice, start: int) -> tuple[slice, ...]:
-        own = slice(span.start - start, span.stop - start)
-        return (own,) if self.layout is RUNS_LAST else (slice(None), own)
-
-    def _shape(self, weight: Weight) -> tuple[int, ...]:
+    def _array(self, weight: Weight, row: Any, start: int) -> Any:
+        """A kernel or bias, from its group's row, whose first weight is number `start`."""
+        layout, runs = self.layout, self.block.runs
+        own = slice(weight.span.start - start, weight.span.stop - start)
         if weight.is_bias:
-            return self.layout.shape(self.block.runs, 1, *weight.shape)
-        return self.layout.with_runs(self.block.runs, *weight.shape)
+            shape = layout.shape(runs, 1, *weight.shape)
+        else:
+            shape = layout.with_runs(runs, *weight.shape[:: -1 if layout is ROWS_LAST else 1])
+        return self.xp.reshape(row[own] if layout is RUNS_LAST else row[:, own], shape)

@@ -10,7 +10,7 @@ from course_utils.activations import chained, sigmoid, softmax
 from course_utils.network import Network
 from course_utils.recipe import Recipe
 from course_utils.training.backprop import Backprop, fixed_input_steps
-from course_utils.training.engines import UNITS_LAST
+from course_utils.training.engines import layout_for
 from course_utils.training.engines import numpy as numpy_engine
 from course_utils.training.losses import row_losses, steps_before_loss
 from course_utils.training.steps import check_fits
@@ -54,7 +54,7 @@ class Networks:
 
     def values(self, X: Any) -> list[Array]:
         """The inputs, then what each layer gives, all shaped (runs, rows, units)."""
-        inputs = as_inputs(self.recipe, X)
+        inputs = as_inputs(self.recipe, as_rows(X, image_shape=self.recipe.input_shape))
         size = 8 * len(self) * len(inputs) * sum(self.recipe.sizes[1:])
         check_fits(size, f"{len(self):,} networks on {len(inputs):,} rows", "pass fewer rows")
         first, *others, last = self._forward(inputs)
@@ -93,13 +93,22 @@ class Networks:
 
     def _forward(self, inputs: Array, keys: Any = None) -> list[Array]:
         """Each layer's values, the last as the loss gets them."""
-        backprop = Backprop(self.recipe, numpy_engine, UNITS_LAST)
-        arrays = [array if array.ndim == 3 else array[:, None] for array in self.weights]
+        layout = layout_for(self.recipe.sizes, inputs.shape[-2], len(self))
+
+        def in_layout(values: Array) -> Array:
+            return values.transpose(layout.axes)
+
+        arrays = [
+            layout.kernel(array) if array.ndim == 3 else in_layout(array[:, None]).copy()
+            for array in self.weights
+        ]
+        rows = in_layout(inputs if inputs.ndim == 3 else inputs[None])
+        keys = None if keys is None else in_layout(keys[:, None, None])
+        backprop = Backprop(self.recipe, numpy_engine, layout)
         formulas = backprop.formulas(keys, inputs.shape[-2])
         with np.errstate(all="ignore"):  # diverged weights give NaN quietly
-            rows = inputs if inputs.ndim == 3 else inputs[None]
             trail = backprop.forward(self.recipe.by_layer(arrays), rows, formulas)
-        return [stages[-1] for stages in trail]
+        return [stages[-1].transpose(layout.places) for stages in trail]
 
     def _squashed(self, given: Array) -> Array:
         left_to_loss = self.recipe.layers[-1].steps[len(steps_before_loss(self.recipe)[-1]) :]
@@ -126,18 +135,22 @@ class NoSuchRun(ValueError, IndexError):
     """Bad input, and also the end of a loop over `Networks`."""
 
 
-def as_inputs(recipe: Recipe, X: Any, name: str = "X") -> Array:
-    """The rows of X as the loop takes them."""
-    rows = as_rows(X, name, recipe.input_shape)
+def as_inputs(recipe: Recipe, rows: Array, name: str = "X") -> Array:
+    """Checked rows as the loop takes them."""
     if rows.shape[1] != recipe.inputs:
         raise ValueError(
             f"The model takes {recipe.inputs} inputs but {name} has {rows.shape[1]} columns; "
             "pass one column for each input."
         )
-    return chained(fixed_input_steps(recipe)).function(as_float32(rows, name)).astype(np.float32)
+    inputs = chained(fixed_input_steps(recipe)).function(as_float32(rows, name))
+    return inputs.astype(np.float32, copy=False)
 
 
 def as_float32(numbers: Array, name: str) -> Array:
-    if np.abs(numbers).max() > np.finfo(np.float32).max:
-        raise ValueError(f"{name} holds a number too large for Keras's float32; scale it down.")
-    return numbers.astype(np.float32)
+    try:
+        with np.errstate(over="raise"):
+            return numbers.astype(np.float32)
+    except FloatingPointError:
+        raise ValueError(
+            f"{name} holds a number too large for Keras's float32; scale it down."
+        ) from None

@@ -10,7 +10,8 @@ import numpy as np
 
 from course_utils.network import Run
 from course_utils.recipe import Reading, Recipe, State
-from course_utils.training.blocks import Training, block_for
+from course_utils.training.blocks import block_for, with_history
+from course_utils.training.feeding import Trainer
 from course_utils.training.initializers import draw_starts
 from course_utils.training.job import Job
 from course_utils.training.loop import Block
@@ -113,17 +114,18 @@ def record_steps(
 def follow(job: Job, block: Block, start: State, run: int) -> Steps[Recording]:
     """Train one run from `start`, and keep what happens on the way."""
     log = Log(job, run, start.values[0])
-    training = Training(job, replace(block, history=True), start, range(run, run + 1))
-    for history in training:
-        log.add(history)
+    trainer = Trainer(job, with_history(block, job))
+    end = State(start.values.copy(), start.updates + job.updates)
+    for history in trainer.train(end.values[:, None], range(run, run + 1), start.updates):
+        log.add(trainer.weights_in(history))
         yield log.done / job.updates
-    return Recording(job, start, State(training.values[:, 0], start.updates + job.updates), log)
+    return Recording(job, start, end, log)
 
 
 def _steps(job: Job, weights: Sequence[Any] | None) -> Steps[Recording]:
     recipe = job.recipe
     size = 16 * job.epochs + 4 * recipe.weight_count * (2 * min(CANDIDATES, job.epochs) + 20)
-    size += 16 * job.batches.rows * sum(recipe.sizes)
+    size += 16 * (job.batches.rows + job.batches.size) * sum(recipe.sizes)
     check_fits(size, "This record", "use fewer epochs, units or rows")
     check_work(job.work(1))
     return follow(job, block_for(job, 1), _start(job, weights), 0)
@@ -138,8 +140,10 @@ def _start(job: Job, weights: Sequence[Any] | None) -> State:
     if reading is None or reading.state is None:
         return State.untrained(draw_starts(recipe, job.seed, range(1))[0], recipe.optimizer)
     values = reading.state.values.copy()
-    for span in (recipe.weights[number].span for number in reading.undrawn):
-        values[0, span] = draw_starts(recipe, job.seed, range(1))[0, span]
+    if reading.undrawn:
+        (drawn,) = draw_starts(recipe, job.seed, range(1))
+        for span in (recipe.weights[number].span for number in reading.undrawn):
+            values[0, span] = drawn[span]
     return replace(reading.state, values=values)
 
 
@@ -194,7 +198,7 @@ class Log:
             if job.batches.count > 1:
                 places, shares = job.batches.places(updates[piece], job.batches.size)
                 data, counted = [each[self.order[places]] for each in data], shares > 0
-            own_keys = None if keys is None else (keys[piece] + self.key)[:, None, None]
+            own_keys = None if keys is None else keys[piece] + self.key
             _, losses = Networks(job.recipe, weights[piece]).measure(data, own_keys)
             totals[piece] = losses.sum(axis=1, where=counted, dtype=float)
         return totals

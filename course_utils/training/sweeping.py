@@ -1,9 +1,6 @@
 """`sweep`: the same training from many fresh starts."""
 
-import os
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any
 
@@ -13,15 +10,15 @@ from course_utils.display import ShownAsTable, TextTable, table
 from course_utils.network import Network
 from course_utils.recipe import Recipe, State
 from course_utils.scoring import Share, interval_text, share_text
-from course_utils.training.blocks import Training, block_for
+from course_utils.training.blocks import block_for
+from course_utils.training.feeding import Trainer
 from course_utils.training.initializers import draw_starts
 from course_utils.training.job import Job, Marks
 from course_utils.training.networks import Networks, run_number
 from course_utils.training.recording import Recording, follow
 from course_utils.training.steps import Progress, Steps, check_fits, check_work, finish
+from course_utils.training.threads import THREADS, on_threads
 from course_utils.validation import KERAS_BATCH_SIZE, Array, as_count
-
-THREADS = min(8, os.cpu_count() or 1)
 
 
 class Sweep(ShownAsTable):
@@ -44,7 +41,7 @@ class Sweep(ShownAsTable):
         )
         check_work(job.work(runs))
         self._job, self._block = job, block_for(job, runs)
-        self._values = np.empty((slots, runs, count), np.float32)
+        self._values = np.zeros((slots, runs, count), np.float32)
         self.initial = Networks(job.recipe, np.empty((runs, count), np.float32))
         self.trained = Networks(job.recipe, self._values[0])
         self._marks = [
@@ -133,30 +130,29 @@ class Sweep(ShownAsTable):
             caption += f", of which {diverged:,} diverged"
         return table({"": list(lines), **dict(columns)}, caption=caption)
 
-    def _start(self, runs: int | slice) -> State:
-        return State.untrained(self.initial.flat_weights[runs], self.recipe.optimizer)
+    def _start(self, run: int) -> State:
+        return State.untrained(self.initial.flat_weights[run], self.recipe.optimizer)
 
     def _steps(self) -> Steps["Sweep"]:
         firsts = range(0, self.runs, self._block.runs)
-        waiting = iter(firsts)
+        waiting, trainer = iter(firsts), Trainer(self._job, self._block)
         threads = min(THREADS, len(firsts)) if self._block.xp.COMPILES else 0
-        workers = [self._train(waiting) for _ in range(max(1, threads))]
+        workers = [self._train(trainer, waiting) for _ in range(max(1, threads))]
         done = 0
-        for updates in _on_threads(workers) if threads else workers[0]:
+        for updates in on_threads(workers) if threads else workers[0]:
             done += updates
             yield done / (len(firsts) * self._job.updates)
         return self
 
-    def _train(self, firsts: Iterator[int]) -> Iterator[int]:
+    def _train(self, trainer: Trainer, firsts: Iterator[int]) -> Iterator[int]:
         """Train the blocks that start at these runs, yielding each call's number of updates."""
         job = self._job
         for first in firsts:
             runs = range(first, min(first + self._block.runs, self.runs))
             block = slice(runs.start, runs.stop)
-            self.initial.flat_weights[block] = draw_starts(job.recipe, job.seed, runs)
-            training = Training(job, self._block, self._start(block), runs)
-            yield from map(len, training)
-            self._values[:, block] = training.values
+            starts = draw_starts(job.recipe, job.seed, runs)
+            self.initial.flat_weights[block] = self._values[0, block] = starts
+            yield from map(len, trainer.train(self._values[:, block], runs))
             for data, marks in self._marks:
                 for every, own in zip(marks, job.marks(self._values[0, block], data), strict=True):
                     every[block] = own
@@ -164,37 +160,6 @@ class Sweep(ShownAsTable):
 
 def _ends_and_middle(ranked: Array) -> tuple[float, float, float]:
     return ranked[0], (ranked[len(ranked) // 2] + ranked[(len(ranked) - 1) // 2]) / 2, ranked[-1]
-
-
-def _on_threads(workers: list[Iterator[int]]) -> Iterator[int]:
-    """All that the workers yield, each on a thread that ends when this generator does."""
-    counts: SimpleQueue[int | None] = SimpleQueue()
-    stop, pool = Event(), ThreadPoolExecutor(len(workers), "sweep")
-
-    def work(worker: Iterator[int]) -> None:
-        for count in worker:
-            if stop.is_set():
-                return
-            counts.put(count)
-
-    try:
-        futures = [pool.submit(work, worker) for worker in workers]
-        for future in futures:
-            future.add_done_callback(lambda _: counts.put(None))
-        ended = 0
-        while ended < len(workers):
-            try:
-                count = counts.get(timeout=0.1)  # short, since Windows cannot interrupt a wait
-            except Empty:
-                count = 0
-            if count is None:
-                ended += 1
-                for future in filter(Future.done, futures):
-                    future.result()
-            yield count or 0
-    finally:
-        stop.set()
-        pool.shutdown(wait=False)
 
 
 def sweep(

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import keras
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 from training.models import X, on_engine, usual, y
 
 from course_utils.training import (
@@ -14,8 +15,8 @@ from course_utils.training import (
     Dense,
     Optimizer,
     Recipe,
-    blocks,
     describe,
+    feeding,
     record,
     record_steps,
     sweep,
@@ -31,7 +32,7 @@ def test_new_numbers_compile_nothing(monkeypatch):
     import tensorflow as tf
     from tensorflow.python.eager import context
 
-    sweep(usual(), X, y, runs=1000, epochs=2)
+    sweep(usual(), X, y, runs=3000, epochs=2)
     record(usual(), X, y, epochs=2)
     functions = len(context.context().list_function_names())
     monkeypatch.setattr(tf, "function", lambda *_, **__: pytest.fail("traced again"))
@@ -39,15 +40,15 @@ def test_new_numbers_compile_nothing(monkeypatch):
     recipe = describe(model)
     hidden = replace(recipe.layers[0], kernel_initializer="he_normal")
     for changed in model, replace(recipe, layers=[hidden, recipe.layers[1]]):
-        sweep(changed, X - 0.5, 1 - y, runs=2500, epochs=1100, seed=9)
+        sweep(changed, X - 0.5, 1 - y, runs=7500, epochs=1100, seed=9)
         record(changed, X - 0.5, 1 - y, epochs=1100, validation_data=(X[:3], y[:3]))
     assert len(context.context().list_function_names()) <= functions
 
 
 def test_only_so_many_loops_are_kept():
-    for units in range(1, blocks.LOOPS_KEPT + 10):
+    for units in range(1, feeding.LOOPS_KEPT + 10):
         record(Recipe(2, [Dense(units), Dense(1)]), X, y, epochs=1)
-    assert blocks._kept_loop.cache_info().currsize == blocks.LOOPS_KEPT
+    assert feeding._kept_loop.cache_info().currsize == feeding.LOOPS_KEPT
 
 
 def test_small_work_takes_short_steps_with_no_thread_and_compiles_nothing(monkeypatch):
@@ -73,19 +74,35 @@ def test_calls_from_several_threads_give_what_they_give_alone(engine):
     assert together == [train(2), train(3)] * 2
 
 
+@on_engine("xla")
+def test_overlapping_sweeps_give_numpy_its_threads_back():
+    def threads():
+        return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+
+    with threadpool_limits(2, user_api="blas"):
+        before = threads()
+        first, second = (sweep_steps(usual(), X, y, runs=20, epochs=2) for _ in range(2))
+        next(first), next(second)
+        finish(first)
+        assert 1 in threads() or not before
+        second.close()
+        assert threads() == before
+
+
 @pytest.fixture
 def on_third_call(monkeypatch):
     """Do something while the training is under way."""
 
     def arrange(action):
-        calls, plan = iter(range(10**9)), blocks._update_inputs
+        calls, train = iter(range(10**9)), feeding.Trainer.train
 
         def counted(*arguments):
-            if next(calls) == 3:
-                action()
-            return plan(*arguments)
+            for history in train(*arguments):
+                if next(calls) == 2:
+                    action()
+                yield history
 
-        monkeypatch.setattr(blocks, "_update_inputs", counted)
+        monkeypatch.setattr(feeding.Trainer, "train", counted)
 
     return arrange
 

@@ -4,6 +4,7 @@ Both are fastest with a long axis last, so a block of runs has a choice of layou
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from course_utils.validation import Array
 
 @dataclass(frozen=True)
 class Layout:
-    """Where the runs, units and rows lie. A kernel is (inputs, units) on the two other axes."""
+    """Where the runs, units and rows lie."""
 
     run_axis: int
     unit_axis: int
@@ -30,10 +31,24 @@ class Layout:
         """An array shaped (runs, weights), in this layout."""
         return np.ascontiguousarray(array.T if self is RUNS_LAST else array)
 
+    def kernel(self, kernel: Array) -> Array:
+        """An array shaped (runs, inputs, units), in this layout.
+
+        With the rows last it is turned round, since a product is slower if it must do that itself.
+        """
+        if self is RUNS_LAST:
+            return np.ascontiguousarray(kernel.transpose(1, 2, 0))
+        return kernel.mT if self is ROWS_LAST else kernel
+
     @property
     def axes(self) -> tuple[int, ...]:
         """The transposition that takes values shaped (runs, rows, units) to this layout."""
-        return tuple(np.argsort([self.run_axis, self.row_axis, self.unit_axis]).tolist())
+        return tuple(map(self.places.index, range(3)))
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """The transposition that takes them back."""
+        return self.run_axis, self.row_axis, self.unit_axis
 
     def shape(self, runs: int, rows: int, units: int) -> tuple[int, ...]:
         return tuple((runs, rows, units)[axis] for axis in self.axes)
@@ -44,3 +59,12 @@ RUNS_LAST = Layout(unit_axis=0, row_axis=1, run_axis=2)
 # Otherwise each run has a matrix product.
 ROWS_LAST = Layout(run_axis=0, unit_axis=1, row_axis=2)
 UNITS_LAST = Layout(run_axis=0, row_axis=1, unit_axis=2)
+VECTOR = 16  # floats; in XLA, a last axis that is no multiple of this ends in a slow scalar loop
+
+
+def layout_for(sizes: tuple[int, ...], rows: int, runs: int) -> Layout:
+    """The quickest layout for so many networks with layers of these sizes, on so many rows."""
+    small = max(sizes) <= 64 and all(inputs * units <= 256 for inputs, units in pairwise(sizes))
+    if rows <= 48 and small and runs >= VECTOR:
+        return RUNS_LAST
+    return UNITS_LAST if rows <= max(sizes[1:]) else ROWS_LAST

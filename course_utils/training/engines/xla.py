@@ -30,9 +30,10 @@ def sum(values: Any, axis: int, keepdims: bool) -> Any:
     return tf.reduce_sum(values, axis, keepdims)
 
 
-def constant(values: Any) -> Any:
+def constant(arrays: Any) -> Any:
+    """Arrays, however nested, as tensors: converted once, and not on every call."""
     with tf.device("CPU"):
-        return tf.constant(values)
+        return tf.nest.map_structure(lambda x: x if x is None else tf.convert_to_tensor(x), arrays)
 
 
 def take(values: Any, places: Any, axis: int) -> Any:
@@ -54,15 +55,16 @@ def product(layout: Layout, kernel: Any, values: Any, backward: bool = False) ->
     if layout is UNITS_LAST:
         return tf.matmul(values, kernel, transpose_b=backward)
     if values.shape[1] <= SHORT_SUM:
-        return _written_out(kernel[..., None], 1 + backward, values[:, :, None], 1)
-    return tf.matmul(kernel, values, transpose_a=not backward)
+        return _written_out(kernel[..., None], 2 - backward, values[:, :, None], 1)
+    return tf.matmul(_turned(kernel) if backward else kernel, values)
 
 
 def kernel_gradient(layout: Layout, inputs: Any, slopes: Any) -> Any:
     if layout is RUNS_LAST:
         return _written_out(inputs[:, :, None], 1, slopes, 1)
-    units_last = layout is UNITS_LAST
-    return tf.matmul(inputs, slopes, transpose_a=units_last, transpose_b=not units_last)
+    if layout is UNITS_LAST:
+        return tf.matmul(_turned(inputs), slopes)
+    return tf.matmul(slopes, inputs, transpose_b=True)
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -70,9 +72,8 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     lock = threading.Lock()
 
     def call(*arguments: Any) -> Any:
-        shapes = tuple(
-            value if value is None else tuple(value.shape) for value in tf.nest.flatten(arguments)
-        )
+        values = tf.nest.flatten(arguments)
+        shapes = tuple(value if value is None else tuple(value.shape) for value in values)
         with tf.device("CPU"):
             with lock:
                 if shapes not in traces:
@@ -86,15 +87,21 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 def repeat(
     update: Callable[[Any, Any], Any], count: Any, state: Any, watch: Any, most: int
 ) -> tuple[Any, Any]:
-    def step(done: Any, state: Any, history: Any) -> tuple[Any, Any, Any]:
+    def step(last: Any, state: Any, history: Any) -> tuple[Any, Any, Any]:
+        done = computed_once(last + 1)  # counting first spares XLA a copy of the count
         state = update(done, state)
         if watch:
             history = xla.dynamic_update_slice(history, watch(state)[None], [done, 0])
-        return done + 1, state, history
+        return done, state, history
 
-    history = tf.zeros((most, *watch(state).shape) if watch else 0)
-    _, state, history = tf.while_loop(lambda done, *_: done < count, step, (0, state, history))
+    final, history = count - 1, tf.zeros((most, *watch(state).shape) if watch else 0)
+    _, state, history = tf.while_loop(lambda last, *_: last < final, step, (-1, state, history))
     return state, history
+
+
+def _turned(matrices: Any) -> Any:
+    """XLA's quick product cannot turn its left side round, so that is done beforehand."""
+    return computed_once(tf.linalg.matrix_transpose(matrices))
 
 
 def _written_out(left: Any, left_axis: int, right: Any, right_axis: int) -> Any:
