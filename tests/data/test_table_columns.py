@@ -107,6 +107,20 @@ def test_an_ordinary_column_stays(name):
     assert read({name: values, "size": SIZES, "kind": KINDS}).X[:, 0].tolist() == values
 
 
+def test_a_few_names_among_many_nones_are_no_identifier():
+    allergies = ["None"] * 16 + [
+        "nuts",
+        "milk",
+        "eggs",
+        "soya",
+        "fish",
+        "wheat",
+        "celery",
+        "mustard",
+    ]
+    assert read({"allergy": allergies, "size": SIZES, "kind": KINDS}).left_out == ()
+
+
 def test_the_only_input_may_count_but_not_be_an_id():
     assert read({"hours": COUNT, "kind": KINDS}).X[:, 0].tolist() == COUNT
     assert "no column is left" in str(refused({"id": COUNT, "kind": KINDS}))

@@ -9,7 +9,7 @@ import numpy as np
 
 from course_utils.data.table.categories import Categories, read_categories, slips
 from course_utils.data.table.cells import GAPS, Column, as_text, fold, tidy
-from course_utils.data.table.identifiers import names_identify, numbers_identify
+from course_utils.data.table.identifiers import Verdict, names_identify, numbers_identify
 from course_utils.data.table.numbers import Numbers, find_mark, holds_numbers, read_numbers
 from course_utils.data.table.problems import Problem, listing, quoted, refusal
 
@@ -22,10 +22,6 @@ _QUANTITY = re.compile(
     r"|(\d{1,2}[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.]*[ -][\d, ]+",
     re.IGNORECASE,
 )
-_DOUBTS = {
-    "perhaps": "may be an identifier or a row number, which can give the answer away",
-    "unnamed": "has no name",
-}
 
 Reference = str | int
 
@@ -115,7 +111,7 @@ def read_inputs(
             if verdict == "plainly":
                 inputs.identifiers.append(column)
                 continue
-            refused = _in_doubt(column, _DOUBTS[verdict]) if verdict in _DOUBTS else None
+            refused = _not_numbers(read, verdict)
         elif not are_chosen and names_identify(column, has_header) and not _has_quantities(column):
             inputs.identifiers.append(column)
             continue
@@ -123,15 +119,27 @@ def read_inputs(
             read = read_categories(column)
             refused = _not_categories(read, are_chosen)
             problems = [] if refused else slips(read, is_label=False, keep_rare=request.keep_rare)
-        if read.gaps.all():
-            refused = Problem(f"{column.title} has no values", "delete it", {"ignore": column.name})
-        inputs.read += [] if refused else [read]
-        inputs.problems += [refused] if refused else problems
+        if refused:
+            inputs.problems.append(refused)
+        else:
+            inputs.read.append(read)
+            inputs.problems += problems
     if not inputs.read and not inputs.problems:
         inputs.problems.append(
             Problem("no column is left to be an input", "add one that is no identifier")
         )
     return inputs
+
+
+def _not_numbers(read: Numbers, verdict: Verdict) -> Problem | None:
+    """Why these numbers cannot be an input, if they cannot."""
+    column = read.column
+    if read.gaps.all():
+        return Problem(f"{column.title} has no values", "delete it", {"ignore": column.name})
+    if verdict == "perhaps":
+        doubt = "may be an identifier or a row number, which can give the answer away"
+        return _in_doubt(column, doubt)
+    return _in_doubt(column, "has no name") if verdict == "unnamed" else None
 
 
 def _not_categories(read: Categories, is_chosen: bool) -> Problem | None:

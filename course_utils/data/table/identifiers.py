@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from course_utils.data.table.cells import Column
+from course_utils.data.table.cells import GAPS, Column, as_text
 from course_utils.data.table.numbers import Numbers
 
 Verdict = Literal["plainly", "perhaps", "unnamed", "no"]
@@ -55,10 +55,10 @@ def numbers_identify(numbers: Numbers, inputs: Sequence[Column], has_header: boo
 
 def names_identify(column: Column, has_header: bool) -> bool:
     """Is this text plainly an identifier?"""
-    filled = column.cells(~column.is_gap)
-    distinct = len(set(filled))
+    counts = [rows for cell, rows in column.counts.items() if as_text(cell).lower() not in GAPS]
+    distinct, filled = len(counts), sum(counts)
     is_named = _is_named_id(column, has_header) or _last_word(column) in _NUMBERING_WORDS | _PEOPLE
-    return distinct >= max(3, 0.95 * len(filled)) and (is_named or len(filled) >= _FEWEST_ROWS)
+    return distinct >= max(3, 0.95 * filled) and (is_named or filled >= _FEWEST_ROWS)
 
 
 def _is_named_id(column: Column, has_header: bool) -> bool:
