@@ -63,6 +63,10 @@ class Layer:
             is_rectifier = (np.abs(lowest - low) <= 1e-6) & (np.abs(high - zero) > 1.5)
             return is_rectifier & (np.abs(values - low) <= 1e-6)
 
+    def dead(self, values: Array) -> Array:
+        """Which units are off for every row of values shaped (..., rows, units)."""
+        return np.asarray(self.off(values).all(axis=-2))
+
     def __repr__(self) -> str:
         return f"Layer({len(self.weights)} inputs, {self.units} {self.activation.name})"
 
@@ -137,7 +141,7 @@ class Network:
     def dead_units(self, X: Any) -> list[Array]:
         """For each layer, which units are off for every row."""
         pairs = zip(self.layers, self.values(X)[1:], strict=True)
-        return [np.asarray(layer.off(values).all(axis=0)) for layer, values in pairs]
+        return [layer.dead(values) for layer, values in pairs]
 
     def outputs(self, X: Any) -> Array:
         """The last layer's values, shaped (rows, units), with logits turned into probabilities."""

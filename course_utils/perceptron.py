@@ -66,10 +66,6 @@ class PerceptronRun(ShownAsTable, Run):
         """Did the last epoch pass with no mistake?"""
         return self.mistakes[-1] == 0
 
-    @property
-    def network(self) -> Network:
-        return Network.neuron(self.weights, self.bias)
-
     def predict(self, X: Any) -> Array:
         """0 or 1 for each row. A sum of exactly zero gives 0."""
         return self.network.predict(X).astype(int)

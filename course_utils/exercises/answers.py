@@ -2,16 +2,15 @@
 
 import inspect
 import reprlib
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
-from course_utils.exercises.crashes import explain, met_a_gap
-from course_utils.exercises.endless import MAX_LINES, Endless, line_limit
-from course_utils.validation import Array, as_choice
+from course_utils.exercises.crashes import MAX_LINES, Endless, explain, line_limit, met_a_gap
+from course_utils.validation import Array
 
 
 class Wrong(Exception):
@@ -20,6 +19,15 @@ class Wrong(Exception):
 
 class NotStarted(Exception):
     """The answer still has a `...` to fill in."""
+
+
+@contextmanager
+def refusals_as_wrong() -> Iterator[None]:
+    """Tell the learner why the course's own code refuses their answer."""
+    try:
+        yield
+    except ValueError as error:
+        raise Wrong(str(error)) from None
 
 
 def has_blank(answer: Any) -> bool:
@@ -43,8 +51,13 @@ def describe_call(function: Callable[..., Any], *arguments: Any) -> str:
     return f"{name}({', '.join(shown)})"
 
 
-def call(function: Any, *arguments: Any, max_lines: int = MAX_LINES) -> Any:
-    """Call the learner's function on copies of the arguments, which it may change freely."""
+def call(
+    function: Any, *arguments: Any, max_lines: int = MAX_LINES, advice: dict[str, str] | None = None
+) -> Any:
+    """Call the learner's function on copies of the arguments, which it may change freely.
+
+    `advice` maps words from an error to what to say, in which {} stands for the usual message.
+    """
     if not callable(function):
         raise Wrong(
             f"The check needs a function but got {_brief(function)}. "
@@ -65,7 +78,9 @@ def call(function: Any, *arguments: Any, max_lines: int = MAX_LINES) -> Any:
     except (Exception, SystemExit) as error:
         if met_a_gap(error):
             raise NotStarted from None
-        raise Wrong(explain(error, function, describe_call(function, *arguments))) from None
+        usual = explain(error, function, describe_call(function, *arguments))
+        fitting = (said for words, said in (advice or {}).items() if words in usual)
+        raise Wrong(next(fitting, "{}").format(usual)) from None
     if has_blank(result):
         raise NotStarted
     if result is None:
@@ -114,17 +129,10 @@ def parts(answer: Any, count: int, what: str) -> tuple[Any, ...]:
     return tuple(answer)
 
 
-def choice(answer: Any, choices: Iterable[str]) -> str:
-    """The one of `choices` that the answer names, in any letter case."""
-    try:
-        return as_choice(answer, choices, "option")
-    except (TypeError, ValueError) as error:
-        raise Wrong(str(error)) from None
-
-
 def _brief(value: Any) -> str:
     if isinstance(value, np.ndarray):
-        return _as_list(value.tolist()) if 0 < value.size <= 12 else _shape_of(value)
+        is_small = 0 < value.size <= 12
+        return _as_list(value.tolist()) if is_small else f"an array of shape {value.shape}"
     if isinstance(value, float | np.floating | np.integer):
         return f"{value:zg}"
     return getattr(value, "__name__", None) or reprlib.repr(value)
@@ -132,7 +140,3 @@ def _brief(value: Any) -> str:
 
 def _as_list(value: Any) -> str:
     return f"[{', '.join(map(_as_list, value))}]" if isinstance(value, list) else _brief(value)
-
-
-def _shape_of(array: Array) -> str:
-    return f"an array of shape {array.shape}"

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.exercises.answers import Wrong
-from course_utils.keras_io import is_keras
+from course_utils.exercises.answers import Wrong, refusals_as_wrong
+from course_utils.exercises.models import reading_of
 from course_utils.network import Network
 from course_utils.scoring import is_likeliest
 from course_utils.validation import Array
@@ -16,16 +16,7 @@ _LARGEST_SCALED_SPREAD = 20
 
 def trained_network(model: Any) -> Network:
     """The model as plain data, if it is a Keras model that has been trained."""
-    if is_keras(model, "History"):
-        raise Wrong("That is the history that fit returns. Give the model itself.")
-    if not is_keras(model, "Model"):
-        raise Wrong(f"Expected a trained Keras model, but got a {type(model).__name__}.")
-    from course_utils.keras_io.read import read_model
-
-    try:
-        reading = read_model(model)
-    except ValueError as error:
-        raise Wrong(str(error)) from None
+    reading = reading_of(model, "a trained Keras model")
     if reading.updates == 0:
         raise Wrong("The model has not been trained. Call fit on it, after compile.")
     return reading.network
@@ -66,11 +57,8 @@ def _probabilities(network: Network, X: Array, class_count: int) -> Array:
             f"The model takes {network.sizes[0]} inputs but the rows have {X.shape[1]}. "
             "Prepare the training rows and new rows with the same function."
         )
-    try:
-        with np.errstate(all="ignore"):
-            outputs = network.outputs(X)
-    except ValueError as error:
-        raise Wrong(str(error)) from None
+    with refusals_as_wrong(), np.errstate(all="ignore"):
+        outputs = network.outputs(X)
     units = outputs.shape[1]
     if units != class_count and (units, class_count) != (1, 2):
         raise Wrong(f"There are {class_count} classes, but the last layer has {units}. {ending}")

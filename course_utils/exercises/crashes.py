@@ -1,12 +1,15 @@
-"""Say in plain words what the errors that beginners meet most often mean."""
+"""What stops a learner's function: an error, put in plain words, or a loop that never ends."""
 
 import linecache
 import re
+import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
-from course_utils.exercises.endless import is_learners
-
+MAX_LINES = 300_000
 # A pattern in the error's text, and its usual cause.
 _CAUSES = {
     "truth value of an array": (
@@ -50,7 +53,42 @@ def explain(error: BaseException, function: Any, asked: str) -> str:
     lines = [
         linecache.getline(frame.f_code.co_filename, line).strip()
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if is_learners(frame, function)
+        if _is_learners(frame, function)
     ]
     place = f" (in the line: {lines[-1]})" if lines and lines[-1] else ""
     return f"{cause} {asked} raised {type(error).__name__}: {text}{place}".strip()
+
+
+class Endless(BaseException):
+    """Not an `Exception`, so that a learner's own `except Exception` lets it through."""
+
+
+def _is_learners(frame: FrameType, function: Any) -> bool:
+    """Is this frame's code from the same notebook or file as the learner's function?"""
+    return frame.f_globals is getattr(function, "__globals__", None)
+
+
+@contextmanager
+def line_limit(function: Any, max_lines: int) -> Iterator[None]:
+    """Raise `Endless` once the learner's own code has run so many lines.
+
+    Lines are counted, not seconds: the verdict is then the same on any computer, a slow `fit` is
+    left alone, and no thread or signal is needed, which a browser would lack.
+    """
+    lines = 0
+
+    def count(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal lines
+        if not _is_learners(frame, function):
+            return None
+        lines += event == "line"
+        if lines > max_lines:
+            raise Endless
+        return count
+
+    previous = sys.gettrace()
+    sys.settrace(count)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)

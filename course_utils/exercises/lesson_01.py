@@ -10,7 +10,7 @@ from course_utils.exercises.answers import Wrong, call, describe_call, number, w
 from course_utils.exercises.frame import Exercise
 from course_utils.exercises.neurons import require_neuron
 from course_utils.exercises.perceptron_rule import epoch_trials, training_trials, update_trials
-from course_utils.exercises.slips import Trial, require_trials
+from course_utils.exercises.slips import Trial, by_trials
 
 _UPDATE_SLIPS: dict[tuple[float, ...], str] = {
     (3, 2, -1): "Nothing has changed, but the output for the row (0, 1) is 1 and its target is 0.",
@@ -30,21 +30,6 @@ def _one_update(answer: Any) -> str:
             advice = f"{name} is not {value:g}. Start from the output for the row (0, 1)."
             raise Wrong(_UPDATE_SLIPS.get(given, advice))
     return "The row's sum falls from 1 to -1, so it now gives 0."
-
-
-def _update_rule(answer: Any) -> str:
-    require_trials(update_trials(answer))
-    return "It raises a sum that is too low, lowers one that is too high, and leaves a right one."
-
-
-def _one_epoch(answer: Any) -> str:
-    require_trials(epoch_trials(answer))
-    return "Each row meets the weights that the row before it left."
-
-
-def _whole_rule(answer: Any) -> str:
-    require_trials(training_trials(answer))
-    return "That is a whole learning algorithm, for any number of rows and inputs."
 
 
 def _nand_by_hand(answer: Any) -> str:
@@ -88,15 +73,13 @@ def _counting_trials(answer: Any) -> Iterator[Trial]:
         yield Trial(given, right.sum(), slips, report, otherwise)
 
 
-def _rows_right(answer: Any) -> str:
-    require_trials(_counting_trials(answer))
-    return "It counts correctly for one, two and three inputs, and for a row on the line."
-
-
 EXERCISES = [
     Exercise(
-        name="perceptron-update",
-        judge=_update_rule,
+        "perceptron-update",
+        by_trials(
+            update_trials,
+            "It raises a sum that is too low, lowers one that is too high, and leaves a right one.",
+        ),
         clue="The error is target minus output. row is an array, so one product changes every "
         "weight at once.",
         variable="update",
@@ -111,8 +94,8 @@ EXERCISES = [
         explanation="A right row has an error of 0, so the same two lines leave it alone.",
     ),
     Exercise(
-        name="perceptron-epoch",
-        judge=_one_epoch,
+        "perceptron-epoch",
+        by_trials(epoch_trials, "Each row meets the weights that the row before it left."),
         clue="zip(X, y) gives each row with its target. Store each update under the old names, "
         "so that the next row meets it.",
         variable="one_epoch",
@@ -127,8 +110,11 @@ EXERCISES = [
         explanation="The output is worked out once for each row, before either update.",
     ),
     Exercise(
-        name="perceptron-from-scratch",
-        judge=_whole_rule,
+        "perceptron-from-scratch",
+        by_trials(
+            training_trials,
+            "That is a whole learning algorithm, for any number of rows and inputs.",
+        ),
         clue="np.zeros(len(X[0])) has a zero for each input. Then put a loop over the rows inside "
         "a loop over the epochs.",
         variable="learn",
@@ -145,8 +131,8 @@ EXERCISES = [
         explanation="Stopping early would only save time: once every row is right, nothing moves.",
     ),
     Exercise(
-        name="one-update",
-        judge=_one_update,
+        "one-update",
+        _one_update,
         clue="Work out the weighted sum, then the output, then the error: target minus output.",
         variable="after_update",
         code="after_update = [3, 1, -2]",
@@ -154,8 +140,8 @@ EXERCISES = [
         "(0, 1) from the weights, and 1 from the bias.",
     ),
     Exercise(
-        name="nand-by-hand",
-        judge=_nand_by_hand,
+        "nand-by-hand",
+        _nand_by_hand,
         clue="Weights (1, 1) and bias -1.5 make AND. How could you flip the sign of every sum?",
         variable="nand_neuron",
         code="nand_neuron = [-1, -1, 1.5]",
@@ -163,8 +149,8 @@ EXERCISES = [
         "long as no row lies on the line.",
     ),
     Exercise(
-        name="vote-with-veto",
-        judge=_vote_with_veto,
+        "vote-with-veto",
+        _vote_with_veto,
         clue="The first vote with either other one must lift the sum above zero. "
         "The first alone must not, and nor must the other two together.",
         variable="vote_neuron",
@@ -173,8 +159,11 @@ EXERCISES = [
         "only reach 2 between them.",
     ),
     Exercise(
-        name="rows-right",
-        judge=_rows_right,
+        "rows-right",
+        by_trials(
+            _counting_trials,
+            "It counts correctly for one, two and three inputs, and for a row on the line.",
+        ),
         clue="X @ weights + bias is every row's sum. Comparing an array with > or == gives True "
         "or False for each entry, and sum counts the Trues.",
         variable="rows_right",

@@ -10,7 +10,7 @@ from course_utils.display import show_value
 from course_utils.exercises.answers import Wrong, call, describe_call, number
 from course_utils.exercises.frame import Exercise
 from course_utils.exercises.neurons import find_neuron, gate_targets
-from course_utils.exercises.slips import Trial, require_trials
+from course_utils.exercises.slips import Trial, by_trials
 
 _X, _XOR = truth_table("xor")
 _NEURONS = ((2, 5, -1), (5, -2, 4), (-1.5, 0.25, 0), (-7, -3, -2.5))  # w1, w2, bias
@@ -32,14 +32,6 @@ def _sum_trials(answer: Any) -> Iterator[Trial]:
         )
         otherwise = "The first and last sums have the same total as the middle two."
         yield Trial(given, last, slips, report, otherwise)
-
-
-def _xor_proof(answer: Any) -> str:
-    require_trials(_sum_trials(answer))
-    return (
-        "If the first three rows are right for XOR, this adds two positive numbers and subtracts "
-        "one that is not positive. So the neuron must fire on (1, 1), and that row is wrong."
-    )
 
 
 def _another_impossible_gate(answer: Any) -> str:
@@ -71,8 +63,13 @@ def _own_feature(answer: Any) -> str:
 
 EXERCISES = [
     Exercise(
-        name="xor-proof",
-        judge=_xor_proof,
+        "xor-proof",
+        by_trials(
+            _sum_trials,
+            "If the first three rows are right for XOR, this adds two positive numbers and "
+            "subtracts one that is not positive. So the neuron must fire on (1, 1), and that row "
+            "is wrong.",
+        ),
         clue="The two middle sums add up to w1 + w2 + 2b. So do the first and the last.",
         variable="last_sum",
         code="""
@@ -83,8 +80,8 @@ EXERCISES = [
         "side to be above zero and the left side not, which cannot be.",
     ),
     Exercise(
-        name="another-impossible-gate",
-        judge=_another_impossible_gate,
+        "another-impossible-gate",
+        _another_impossible_gate,
         clue="The two hulls have to cross. Does it matter which class has which diagonal?",
         variable="impossible_gate",
         code="impossible_gate = [1, 0, 0, 1]",
@@ -92,8 +89,8 @@ EXERCISES = [
         "be a line for XOR with its sides swapped.",
     ),
     Exercise(
-        name="own-feature",
-        judge=_own_feature,
+        "own-feature",
+        _own_feature,
         clue="A weighted sum of x1 and x2 adds nothing new. Try max, abs or a square.",
         variable="my_feature",
         code="""

@@ -10,7 +10,7 @@ from course_utils.display import show_value
 from course_utils.exercises.answers import Wrong, call, describe_call, number, numbers, parts
 from course_utils.exercises.frame import Exercise
 from course_utils.exercises.neurons import find_neuron, gate_targets
-from course_utils.exercises.slips import Trial, require_trials
+from course_utils.exercises.slips import Trial, by_trials
 
 _X, _XOR = truth_table("xor")
 
@@ -64,11 +64,6 @@ def _layer_trials(answer: Any) -> Iterator[Trial]:
         yield Trial(given, outputs, slips, report, otherwise)
 
 
-def _two_layers(answer: Any) -> str:
-    require_trials(_layer_trials(answer))
-    return "Each layer's outputs are the next one's inputs. A deeper network only adds lines."
-
-
 def _other_hidden_gates(answer: Any) -> str:
     gates = [gate_targets(gate) for gate in parts(answer, 2, "a list of two gates")]
     for gate in gates:
@@ -113,15 +108,13 @@ def _merging_trials(answer: Any) -> Iterator[Trial]:
         yield Trial([*weights, bias], [*W @ w, c @ w + b], slips, report, otherwise)
 
 
-def _merge_layers(answer: Any) -> str:
-    require_trials(_merging_trials(answer))
-    return "However wide it is, a linear hidden layer merges into the neuron after it."
-
-
 EXERCISES = [
     Exercise(
-        name="two-layers",
-        judge=_two_layers,
+        "two-layers",
+        by_trials(
+            _layer_trials,
+            "Each layer's outputs are the next one's inputs. A deeper network only adds lines.",
+        ),
         clue="Both lines do what fire does. The first reads X, and the second reads hidden.",
         variable="two_layers",
         code="""
@@ -133,16 +126,16 @@ EXERCISES = [
         explanation="Each line is the lesson's fire, written out. Calling fire is just as good.",
     ),
     Exercise(
-        name="swap-a-gate",
-        judge=_swap_a_gate,
+        "swap-a-gate",
+        _swap_a_gate,
         clue="Write out the columns for OR and AND. The output is 1 where both are 1.",
         variable="swapped_outputs",
         code="swapped_outputs = [0, 0, 0, 1]",
         explanation="OR gives 0, 1, 1, 1 and AND gives 0, 0, 0, 1. Both fire only on the last row.",
     ),
     Exercise(
-        name="other-hidden-gates",
-        judge=_other_hidden_gates,
+        "other-hidden-gates",
+        _other_hidden_gates,
         clue="Say XOR in other words. Could each hidden unit pick out just one row?",
         variable="hidden_gates",
         code="hidden_gates = [[0, 1, 0, 0], [0, 0, 1, 0]]",
@@ -150,8 +143,11 @@ EXERCISES = [
         "unit is an OR of the two.",
     ),
     Exercise(
-        name="merge-layers",
-        judge=_merge_layers,
+        "merge-layers",
+        by_trials(
+            _merging_trials,
+            "However wide it is, a linear hidden layer merges into the neuron after it.",
+        ),
         clue="(X @ W + c) @ w + b is X @ W @ w + c @ w + b. Which part multiplies X?",
         variable="merge",
         code="""

@@ -31,6 +31,7 @@ def starts_higher(setting: Any) -> bool:
     return bool(setting[0] > setting[-1])
 
 
+_NO_REPEAT = {"'int' object is not iterable": "If you use product, write repeat=count. {}"}
 _GRIDS = (
     (adds_up_to_two, [0, 1, 2], 2),
     (starts_higher, [-0.5, 4], 3),
@@ -42,12 +43,7 @@ _GRIDS = (
 def _grid_search(answer: Any) -> str:
     for works, values, count in _GRIDS:
         asked = describe_call(answer, works, values, count)
-        try:
-            given = call(answer, works, values, count)
-        except Wrong as wrong:
-            if "'int' object is not iterable" in str(wrong):
-                raise Wrong(f"If you use product, write repeat=count. {wrong}") from None
-            raise
+        given = call(answer, works, values, count, advice=_NO_REPEAT)
         if not isinstance(given, list | tuple | set) and np.ndim(given) == 0:
             raise Wrong(f"{asked} gave a {type(given).__name__}; return a list of settings.")
         if len(given) == count and all(np.isscalar(value) for value in given):
@@ -77,16 +73,16 @@ def _fool_the_test(answer: Any) -> str:
 
 EXERCISES = [
     Exercise(
-        name="longer-stride",
-        judge=_longer_stride,
+        "longer-stride",
+        _longer_stride,
         clue="Epoch 0 tests v = 0.5. List the values that follow, until one has reached 1.",
         variable="stopping_epoch",
         code="stopping_epoch = 3",
         explanation="Epochs 0 to 3 test 0.5, 0.7, 0.9 and 1.1, and 1.1 is the first to reach 1.",
     ),
     Exercise(
-        name="grid-search",
-        judge=_grid_search,
+        "grid-search",
+        _grid_search,
         clue="product(values, repeat=count) gives every setting. Keep those that work.",
         variable="grid_search",
         code="""
@@ -100,8 +96,8 @@ EXERCISES = [
         "in the same way as random guessing.",
     ),
     Exercise(
-        name="fool-the-test",
-        judge=_fool_the_test,
+        "fool-the-test",
+        _fool_the_test,
         clue="Of the three tested rows, only (1, 0) must fire. Let x2 argue against firing.",
         variable="impostor",
         code="impostor = [1, -1, -0.5]",

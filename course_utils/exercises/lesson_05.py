@@ -17,10 +17,9 @@ from course_utils.exercises.answers import (
     weights_and_bias,
 )
 from course_utils.exercises.frame import Exercise
-from course_utils.exercises.slips import Trial, name_slip, require_trials
+from course_utils.exercises.slips import Trial, by_trials, name_slip
 from course_utils.validation import Array
 
-SLOPE_TOLERANCE = 0.01
 # The function as a learner would write it, the function, a place, and the slope there.
 _SLOPES: list[tuple[str, Callable[[float], float], float, float]] = [
     ("x**2", lambda x: x**2, 3.0, 6),
@@ -81,11 +80,6 @@ def _descent_trials(answer: Any) -> Iterator[Trial]:
         yield Trial(given, end, slips, report, otherwise)
 
 
-def _judge_descent(answer: Any) -> str:
-    require_trials(_descent_trials(answer))
-    return "The loop knows nothing about neurons, so it can train anything that has a gradient."
-
-
 def _slope_trials(answer: Any) -> Iterator[Trial]:
     for formula, function, x, slope in _SLOPES:
         measured = number(call(answer, function, x))
@@ -104,11 +98,6 @@ def _slope_trials(answer: Any) -> Iterator[Trial]:
             otherwise = "That is close. Try a nudge of about 1e-6."
         report = f"The slope of {formula} at {x:g} is {slope:g}, not {measured:g}."
         yield Trial(measured, slope, slips, report, otherwise)
-
-
-def _judge_slope(answer: Any) -> str:
-    require_trials(_slope_trials(answer), SLOPE_TOLERANCE)
-    return "It measures rising and falling curves alike, with no formula for either."
 
 
 def _gradient_trials(answer: Any) -> Iterator[Trial]:
@@ -141,11 +130,6 @@ def _gradient_trials(answer: Any) -> Iterator[Trial]:
         yield Trial(given, slopes, slips, report, otherwise)
 
 
-def _judge_linear_gradient(answer: Any) -> str:
-    require_trials(_gradient_trials(answer), 1e-3)
-    return "One link fewer in the chain is one factor fewer in delta."
-
-
 def _judge_best_output(answer: Any) -> str:
     output = number(answer)
     if not 0 < output < 1:
@@ -164,7 +148,10 @@ def _judge_best_output(answer: Any) -> str:
 EXERCISES = [
     Exercise(
         "descent-loop",
-        _judge_descent,
+        by_trials(
+            _descent_trials,
+            "The loop knows nothing about neurons, so it can train anything that has a gradient.",
+        ),
         clue="gradient is a function: call it with the parameters as they are now, and with y.",
         variable="walk_downhill",
         code="""
@@ -186,7 +173,11 @@ EXERCISES = [
     ),
     Exercise(
         "slope-by-nudging",
-        _judge_slope,
+        by_trials(
+            _slope_trials,
+            "It measures rising and falling curves alike, with no formula for either.",
+            tolerance=0.01,
+        ),
         clue="Call the function twice: at x, and a tiny way beyond x.",
         variable="slope_at",
         code="""
@@ -198,7 +189,11 @@ EXERCISES = [
     ),
     Exercise(
         "gradient-without-sigmoid",
-        _judge_linear_gradient,
+        by_trials(
+            _gradient_trials,
+            "One link fewer in the chain is one factor fewer in delta.",
+            tolerance=1e-3,
+        ),
         clue="Start from the lesson's gradient. Which factors of delta came from the sigmoid?",
         variable="linear_gradient",
         code="""

@@ -9,7 +9,7 @@ from course_utils.activations import sigmoid
 from course_utils.display import show_value
 from course_utils.exercises.answers import Wrong, call, describe_call, number, numbers, parts
 from course_utils.exercises.frame import Exercise
-from course_utils.exercises.slips import Trial, name_slip, require_trials
+from course_utils.exercises.slips import Trial, by_trials, name_slip
 from course_utils.validation import Array
 
 # Rows, units and next units. The square cases come first: they let a missing .T be named.
@@ -75,11 +75,6 @@ def _goal_trials(answer: Any) -> Iterator[Trial]:
         yield Trial([*reached, updates], [*end, count], slips, report, otherwise)
 
 
-def _judge_train_until(answer: Any) -> str:
-    require_trials(_goal_trials(answer))
-    return "In real use, limit the updates too: a goal that is out of reach would never stop it."
-
-
 def _relu_trials(answer: Any) -> Iterator[Trial]:
     for arguments in ((-0.2, 3, 0.5), (0.4, 2, -1.5), (0.5, -4, 3), (-0.3, -2, -0.25)):
         next_delta, weight, total = arguments
@@ -97,11 +92,6 @@ def _relu_trials(answer: Any) -> Iterator[Trial]:
         report = f"{describe_call(answer, *arguments)} gave {given:zg}, not {arriving * is_on:zg}."
         otherwise = "Multiply the delta, the weight, and 1 if the sum is above zero or else 0."
         yield Trial(given, arriving * is_on, slips, report, otherwise)
-
-
-def _judge_relu_delta(answer: Any) -> str:
-    require_trials(_relu_trials(answer))
-    return "A ReLU passes back all that arrives, or nothing."
 
 
 def _backward_trials(answer: Any) -> Iterator[Trial]:
@@ -141,11 +131,6 @@ def _backward_trials(answer: Any) -> Iterator[Trial]:
         yield Trial(given, deltas, slips, report, otherwise)
 
 
-def _judge_backward_step(answer: Any) -> str:
-    require_trials(_backward_trials(answer))
-    return "Repeat this step once a layer and you can train a network of any depth."
-
-
 def _judge_first_move(answer: Any) -> str:
     given = numbers(answer, (2,), "two numbers")
     expected = -0.1 * np.sign(_FIRST_SLOPES)
@@ -174,7 +159,10 @@ EXERCISES = [
     ),
     Exercise(
         "descent-from-scratch",
-        _judge_train_until,
+        by_trials(
+            _goal_trials,
+            "In real use, limit the updates too: a goal that is out of reach would never stop it.",
+        ),
         clue="A while loop can test loss(parameters) against the goal. Keep a count beside it.",
         variable="train_until",
         code="""
@@ -189,7 +177,7 @@ EXERCISES = [
     ),
     Exercise(
         "relu-delta",
-        _judge_relu_delta,
+        by_trials(_relu_trials, "A ReLU passes back all that arrives, or nothing."),
         clue="There are three factors, as for a sigmoid. What is the ReLU's slope on each side?",
         variable="relu_delta",
         code="""
@@ -201,7 +189,10 @@ EXERCISES = [
     ),
     Exercise(
         "backward-step",
-        _judge_backward_step,
+        by_trials(
+            _backward_trials,
+            "Repeat this step once a layer and you can train a network of any depth.",
+        ),
         clue="Which product of next_delta and weights has the shape (rows, units)? "
         "Put it in brackets, then multiply by the sigmoid's slope.",
         variable="pass_back",

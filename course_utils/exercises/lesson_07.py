@@ -7,10 +7,17 @@ import numpy as np
 
 from course_utils.data.gates import parity, truth_table
 from course_utils.display import show_value
-from course_utils.exercises.answers import Wrong, call, describe_call, number, numbers
+from course_utils.exercises.answers import (
+    Wrong,
+    call,
+    describe_call,
+    number,
+    numbers,
+    refusals_as_wrong,
+)
 from course_utils.exercises.frame import Exercise
 from course_utils.exercises.models import call_training, design_slip, reading_of
-from course_utils.exercises.slips import Trial, name_slip, require_trials
+from course_utils.exercises.slips import Trial, by_trials, name_slip
 from course_utils.keras_io import is_keras
 from course_utils.recipe import Reading
 from course_utils.scoring import score
@@ -97,11 +104,6 @@ def _accuracy_trials(answer: Any) -> Iterator[Trial]:
         yield Trial(given, accuracy, slips, report, "Flatten, apply the threshold, then compare.")
 
 
-def _judge_accuracy(answer: Any) -> str:
-    require_trials(_accuracy_trials(answer))
-    return "It counts as Keras does, whatever the number of rows."
-
-
 def _require_solved(answer: Any, X: Array, y: Array) -> None:
     reading = answer.reading if isinstance(answer, Recording) else reading_of(answer)
     network, inputs = reading.network, X.shape[1]
@@ -109,10 +111,8 @@ def _require_solved(answer: Any, X: Array, y: Array) -> None:
         raise Wrong(
             f"The model takes {network.sizes[0]} inputs. Use keras.Input(shape=({inputs},))."
         )
-    try:
+    with refusals_as_wrong():
         result = score(network, X, y)
-    except ValueError as error:
-        raise Wrong(str(error)) from None
     if result.right < len(X):
         row = np.flatnonzero(result.verdicts != "right")[0]
         raise Wrong(
@@ -194,7 +194,7 @@ EXERCISES = [
     ),
     Exercise(
         "accuracy-by-hand",
-        _judge_accuracy,
+        by_trials(_accuracy_trials, "It counts as Keras does, whatever the number of rows."),
         clue="predictions[:, 0] is flat. np.mean gives the share of True among True and False.",
         variable="my_accuracy",
         code="""

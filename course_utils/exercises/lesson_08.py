@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from course_utils.data.gates import truth_table
-from course_utils.exercises.answers import Wrong, call, describe_call, number
+from course_utils.exercises.answers import Wrong, call, describe_call, number, refusals_as_wrong
 from course_utils.exercises.frame import Exercise
 from course_utils.exercises.models import HIGH_RATE, IN_QUOTES, design_slip, reading_of
-from course_utils.exercises.slips import Trial, require_trials
+from course_utils.exercises.slips import Trial, by_trials
 from course_utils.recipe import UNCOMPILED, Reading, Recipe
 from course_utils.scoring import RELIABLE, share_text
 from course_utils.training import Sweep, sweep
@@ -31,10 +31,8 @@ def _read(answer: Any) -> tuple[Reading, Recipe]:
 
 def _reliable(reading: Reading, recipe: Recipe, most_units: int, if_dead: str = "") -> str:
     """Train on XOR from fresh starts, and say how that went."""
-    try:
+    with refusals_as_wrong():
         result = sweep(recipe, *truth_table("xor"), runs=STARTS, epochs=1000, batch_size="all")
-    except ValueError as error:
-        raise Wrong(str(error)) from None
     share, needed = share_text(result.share), share_text(RELIABLE)
     if result.share >= RELIABLE:
         return f"It solves XOR from {share} of {STARTS:,} fresh starts, so it is reliable."
@@ -58,7 +56,7 @@ def _next_step(result: Sweep, most_units: int, if_dead: str) -> str:
         return "Keep the lesson's optimiser, Adam."
     if recipe.optimizer.learning_rate < 0.009:
         return "The learning rate is low for 1,000 epochs. Try 0.01."
-    if result.trained[0].layers[-2].off(result.trained.hidden(X)).all(axis=1).any():
+    if result.trained[0].layers[-2].dead(result.trained.hidden(X)).any():
         return f"{if_dead}Some units end up dead. Which activations have no flat side?"
     if recipe.layers[0].steps != ("tanh",):
         return "No unit is dead, yet some runs get stuck. Try another activation from the lesson."
@@ -116,14 +114,6 @@ def _two_alive_trials(answer: Any) -> Iterator[Trial]:
         yield Trial(given, chance, slips, report, otherwise)
 
 
-def _judge_two_alive(answer: Any) -> str:
-    require_trials(_two_alive_trials(answer), tolerance=1e-3)
-    return (
-        "With four units the chance is 95%, yet only about half the starts are solved: "
-        "being born alive is only the first hurdle."
-    )
-
-
 EXERCISES = [
     Exercise(
         "small-and-reliable",
@@ -135,7 +125,12 @@ EXERCISES = [
     ),
     Exercise(
         "two-alive",
-        _judge_two_alive,
+        by_trials(
+            _two_alive_trials,
+            "With four units the chance is 95%, yet only about half the starts are solved: "
+            "being born alive is only the first hurdle.",
+            tolerance=1e-3,
+        ),
         clue="Two cases fall short: every unit is dead, or exactly one is alive.",
         variable="chance_of_two_alive",
         code="""

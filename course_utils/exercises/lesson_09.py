@@ -10,7 +10,7 @@ from course_utils.display import show_value
 from course_utils.exercises.answers import Wrong, call, number, numbers
 from course_utils.exercises.frame import Exercise
 from course_utils.exercises.models import call_training, reading_of
-from course_utils.exercises.slips import Trial, name_slip, require_trials
+from course_utils.exercises.slips import Trial, by_trials, name_slip
 from course_utils.keras_io import is_keras
 from course_utils.keras_io.history import history_losses
 from course_utils.recipe import Dense, Optimizer, Recipe
@@ -88,22 +88,13 @@ def _stop_trials(answer: Any) -> Iterator[Trial]:
         yield Trial(given, best, slips, report, "Find where the validation loss is lowest.")
 
 
-def _judge_stop(answer: Any) -> str:
-    require_trials(_stop_trials(answer))
-    return "That is the epoch whose weights a patient EarlyStopping would restore."
-
-
 def _judge_feature(answer: Any) -> str:
     X, y = point_cloud("xor", rows=200, noise=0)
-    try:
-        feature = call(answer, X[:, 0], X[:, 1])
-    except Wrong as wrong:
-        if "whole array" not in str(wrong):
-            raise
-        raise Wrong(
-            "Python's and, or, not and if take one value, but x1 and x2 are whole arrays. "
-            "Use & for and, | for or, and brackets round each test: (x1 > 0) & (x2 < 0)."
-        ) from None
+    on_arrays = (
+        "Python's and, or, not and if take one value, but x1 and x2 are whole arrays. "
+        "Use & for and, | for or, and brackets round each test: (x1 > 0) & (x2 < 0)."
+    )
+    feature = call(answer, X[:, 0], X[:, 1], advice={"whole array": on_arrays})
     values = numbers(feature, y.shape, "one number for each row")
     if np.ptp(values) == 0:
         raise Wrong(
@@ -184,7 +175,9 @@ EXERCISES = [
     ),
     Exercise(
         "when-to-stop",
-        _judge_stop,
+        by_trials(
+            _stop_trials, "That is the epoch whose weights a patient EarlyStopping would restore."
+        ),
         clue="Only one of the two lists matters. np.argmin gives the position of the lowest value.",
         variable="best_epoch",
         code="""

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.exercises.answers import NotStarted, Wrong, call, describe_call, numbers
+from course_utils.exercises.answers import Wrong, call, describe_call, numbers
 from course_utils.exercises.classifiers import require_accuracy, trained_network
 from course_utils.exercises.frame import Exercise
-from course_utils.exercises.slips import Trial, require_trials
+from course_utils.exercises.models import require_no_gap
+from course_utils.exercises.slips import Trial, by_trials
 from course_utils.validation import Array
 
 # Credited in notebooks/data/README.md. They are kept out of the folder that a learner works in.
@@ -28,25 +29,18 @@ _FROM_TRAINING_ROWS = (
 
 
 def _judge_wine(answer: Any) -> str:
-    # Keras's errors for a gap do not all name it, so look in the code itself.
-    constants = getattr(getattr(answer, "__code__", None), "co_consts", ())
-    if ... in constants or (...,) in constants:
-        raise NotStarted
+    require_no_gap(answer)
     from sklearn.datasets import load_wine
 
     X, y = load_wine(return_X_y=True)
     shuffled = np.random.default_rng(0).permutation(len(y))
     train, validation, test = np.split(shuffled, [90, 120])
-    try:
-        model = call(answer, X[train], y[train], X[validation], y[validation])
-    except Wrong as wrong:
-        if " raised " not in str(wrong):
-            raise
-        raise Wrong(
-            "A row has 13 inputs, adapt takes X_train, and fit takes X_train and y_train. Three "
-            'numbered classes need Dense(3, "softmax") and "sparse_categorical_crossentropy". '
-            f"{wrong}"
-        ) from None
+    on_error = (
+        "A row has 13 inputs, adapt takes X_train, and fit takes X_train and y_train. Three "
+        'numbered classes need Dense(3, "softmax") and "sparse_categorical_crossentropy". {}'
+    )
+    rows = X[train], y[train], X[validation], y[validation]
+    model = call(answer, *rows, advice={" raised ": on_error})
     return require_accuracy(trained_network(model), X[test], y[test], _WINE_ACCURACY)
 
 
@@ -68,11 +62,6 @@ def _precision_trials(answer: Any) -> Iterator[Trial]:
         )
         otherwise = "Divide the rows where both are 1 by the 1s in flagged, then by the 1s in y."
         yield Trial(given, expected, slips, report, otherwise)
-
-
-def _judge_precision(answer: Any) -> str:
-    require_trials(_precision_trials(answer))
-    return "Both count the same hits, and differ only in what they divide by."
 
 
 def _prepared(prepare: Any, rows: Any) -> Array:
@@ -175,7 +164,9 @@ EXERCISES = [
     ),
     Exercise(
         "precision-recall",
-        _judge_precision,
+        by_trials(
+            _precision_trials, "Both count the same hits, and differ only in what they divide by."
+        ),
         clue="Both start from the number of rows where y and flagged are both 1.",
         variable="precision_recall",
         code="""

@@ -1,6 +1,5 @@
 """Read a learner's Keras model, and name the slips that keep one from learning."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -30,25 +29,25 @@ _ERRORS = {
 }
 
 
-def call_training(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call a function that uses Keras, and put what to do in front of Keras's error."""
-    if ... in getattr(getattr(function, "__code__", None), "co_consts", ()):
-        raise NotStarted  # before any training, and whatever Keras would make of the gap
-    try:
-        return call(function, *arguments)
-    except Wrong as wrong:
-        for words, advice in _ERRORS.items():
-            if words in str(wrong):
-                raise Wrong(advice) from None
-        raise
+def require_no_gap(function: Any) -> None:
+    """Look for a `...` in the code itself, before any training: Keras's errors may not name it."""
+    constants = getattr(getattr(function, "__code__", None), "co_consts", ())
+    if ... in constants or (...,) in constants:
+        raise NotStarted
 
 
-def reading_of(answer: Any) -> Reading:
+def call_training(function: Any, *arguments: Any) -> Any:
+    """Call a function that uses Keras, and say what to do in place of Keras's error."""
+    require_no_gap(function)
+    return call(function, *arguments, advice=_ERRORS)
+
+
+def reading_of(answer: Any, what: str = "a Keras model") -> Reading:
     """The answer, which should be a Keras model, as plain data."""
     if is_keras(answer, "History"):
         raise Wrong("That is the history that fit returns. Give the model itself.")
     if not is_keras(answer, "Model"):
-        raise Wrong(f"Expected a Keras model, but got a {type(answer).__name__}.")
+        raise Wrong(f"Expected {what}, but got a {type(answer).__name__}.")
     from course_utils.keras_io.read import read_model
 
     try:

@@ -1,6 +1,6 @@
 """Recognise a usual slip by the wrong numbers that it gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,6 +51,18 @@ def require_trials(trials: Iterable[Trial], tolerance: float = 1e-4) -> None:
         raise Wrong(f"{advice} {failed[0].report}".strip())
     if crash:
         raise crash
+
+
+def by_trials(
+    trials: Callable[[Any], Iterable[Trial]], praise: str, tolerance: float = 1e-4
+) -> Callable[[Any], str]:
+    """A judge that makes these trials of a learner's function, and gives `praise` if all pass."""
+
+    def judge(answer: Any) -> str:
+        require_trials(trials(answer), tolerance)
+        return praise
+
+    return judge
 
 
 def _matches(given: Any, result: Any, tolerance: float) -> bool:
