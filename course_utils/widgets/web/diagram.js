@@ -1,6 +1,6 @@
 // The network: a box for each unit and a line for each weight, thicker if larger, dashed if negative.
 import { fitWidth, html, label, numeral, shortened, svg } from "./dom.js";
-import { paintGrid, palette, unpack } from "./paint.js";
+import { fade, paintGrid, unpack } from "./paint.js";
 
 const THICKNESSES = 8;
 const LOUPE = 120;
@@ -107,13 +107,13 @@ export function diagramView(width = 288, height = 276) {
     context.clearRect(0, 0, pictures.width, pictures.height);
     loupe.hidden = true;
     if (!packed) return;
-    const [values, pixel] = [unpack(packed), palette(scene.colours)];
+    const [values, bands] = [unpack(packed), fade(scene.colours)];
     const groups = drawing.querySelectorAll(".xor-unit");
     const boxes = columns.flatMap(({ x, ys, size }) => ys.map((y) => [x - size / 2, y - size / 2, size, size]));
     const length = values.length / boxes.length;
     boxes.forEach((box, unit) => {
       const grid = values.subarray(unit * length, (unit + 1) * length);
-      const paint = (canvas) => paintGrid(canvas, grid, (value) => pixel(0.85 * value || 0));
+      const paint = (canvas) => paintGrid(canvas, grid, bands);
       groups[unit].onpointerenter = () => enlarge(box, paint);
       groups[unit].onpointerleave = () => (loupe.hidden = true);
       paint(scratch);

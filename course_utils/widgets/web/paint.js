@@ -12,24 +12,37 @@ export function unpack({ bits, scale, codes }) {
 
 // How strongly each band of outputs is tinted. The clear one in the middle is "undecided".
 export const BAND_TINTS = [-0.56, -0.4, -0.24, 0, 0.24, 0.4, 0.56];
+const FADE_STEPS = 50;
 
-// A function from a tint, negative for class 0, to a pixel's four bytes as one number.
-export function palette(colours) {
+// For each tint, which is negative for class 0, a pixel's four bytes as one number.
+function pixelsOf(tints, colours) {
   const [zero, one] = colours.map((colour) => {
     const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
     return red | (green << 8) | (blue << 16);
   });
-  return (tint) => (tint < 0 ? zero : one) | (Math.round(255 * Math.abs(tint)) << 24);
+  return Int32Array.from(tints, (tint) => (tint < 0 ? zero : one) | (Math.round(255 * Math.abs(tint)) << 24));
+}
+
+// Bands of colour: one pixel for each, and the values at which one gives way to the next.
+const bandsOf = (edges, tints, colours) =>
+  ({ edges: Float64Array.of(-Infinity, ...edges, Infinity), colours: pixelsOf(tints, colours) });
+
+// So many bands from -1 to 1 that they look like a smooth fade.
+export function fade(colours) {
+  const middles = Array.from({ length: 2 * FADE_STEPS + 1 }, (_, band) => band / FADE_STEPS - 1);
+  const edges = middles.slice(1).map((middle) => middle - 0.5 / FADE_STEPS);
+  return bandsOf(edges, middles.map((middle) => 0.85 * middle), colours);
 }
 
 // Fill a square canvas from a square grid whose first row is the bottom one.
-export function paintGrid(canvas, grid, pixelOf) {
+export function paintGrid(canvas, grid, { edges, colours }) {
   const side = canvas.width;
   const size = Math.sqrt(grid.length);
   const image = new ImageData(side, side);
-  const pixels = new Uint32Array(image.data.buffer);
+  const pixels = new Int32Array(image.data.buffer);
   const stride = (size - 1) / side;
   const line = new Float64Array(size); // the grid at one row of pixels
+  let band = 0; // a pixel's band is near its neighbour's, so the search starts there
   for (let y = 0; y < side; y++) {
     const up = (side - y - 0.5) * stride;
     const below = Math.floor(up) * size;
@@ -38,21 +51,18 @@ export function paintGrid(canvas, grid, pixelOf) {
     for (let x = 0; x < side; x++) {
       const across = (x + 0.5) * stride;
       const at = Math.floor(across);
-      pixels[y * side + x] = pixelOf(line[at] + (across - at) * (line[at + 1] - line[at]));
+      const value = line[at] + (across - at) * (line[at + 1] - line[at]) || 0; // NaN is left clear
+      while (value > edges[band + 1]) band++;
+      while (value <= edges[band]) band--;
+      pixels[y * side + x] = colours[band];
     }
   }
   canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
 export function paintSurface(canvas, grid, hard, scene) {
-  const bands = BAND_TINTS.map(palette(scene.colours));
-  const edges = scene.band_edges;
-  paintGrid(canvas, grid, (height) => {
-    if (hard) return bands[height > 0 ? edges.length : 0];
-    let band = 0;
-    while (height > edges[band]) band++;
-    return bands[band];
-  });
+  const [edges, tints] = hard ? [[0], [BAND_TINTS[0], BAND_TINTS.at(-1)]] : [scene.band_edges, BAND_TINTS];
+  paintGrid(canvas, grid, bandsOf(edges, tints, scene.colours));
 }
 
 // Where the grid crosses zero, as pairs of points given in shares of its width and height.
