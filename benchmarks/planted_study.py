@@ -9,7 +9,6 @@ import time
 import warnings
 from dataclasses import dataclass
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 from tqdm import tqdm
@@ -19,10 +18,8 @@ from course_utils.startup import prepare_tensorflow
 
 prepare_tensorflow()
 
-import keras  # noqa: E402
-
+from benchmarks.diagnosis import pasted  # noqa: E402
 from benchmarks.planted import FAULTS, Plan, accuracy, planted_case  # noqa: E402
-from benchmarks.real_models.examples import quick_fit  # noqa: E402
 from course_utils import diagnose  # noqa: E402
 
 SEED = 0
@@ -57,15 +54,6 @@ class Result:
         )
 
 
-def pasted(code: str, plan: Plan, model: Any) -> Any:
-    """The model that the fix's lines leave behind, from a start that `diagnose` never saw."""
-    keras.utils.set_random_seed(plan.seed)
-    names = {"keras": keras, "X": plan.X, "y": plan.y, "model": model}
-    with patch.object(keras.Model, "fit", quick_fit):
-        exec(code, names)
-    return names["model"]
-
-
 def works(model: Any, planted: str, plan: Plan) -> bool:
     if model is None:
         return False
@@ -81,7 +69,8 @@ def examine(planted: str, random: np.random.Generator) -> Result:
     diagnosis = diagnose(model, plan.X, plan.y, progress=False)
     seconds = time.process_time() - start
     fixed = works(diagnosis.fixed_model(), planted, plan)
-    lines = bool(diagnosis.fix and works(pasted(diagnosis.fix.code, plan, model), planted, plan))
+    names = pasted(diagnosis.fix.code, model, plan.X, plan.y, plan.seed) if diagnosis.fix else {}
+    lines = works(names.get("model"), planted, plan)
     return Result(planted, plan, diagnosis.causes, fixed, lines, seconds)
 
 

@@ -1,12 +1,12 @@
 """Why a network did not learn. `diagnosing` goes through the steps, which are numbered in order."""
 
-from course_utils.diagnosis.codes import CODES
+from course_utils.diagnosis.causes import CODES
 from course_utils.diagnosis.diagnosing import diagnose, diagnose_steps
 from course_utils.diagnosis.setups import Limits, Setup
 from course_utils.diagnosis.step2_yardstick import Result
-from course_utils.diagnosis.step5_fix import Fix
-from course_utils.diagnosis.step6_report import Diagnosis, Section
-from course_utils.diagnosis.target import default_target, default_target_steps
+from course_utils.diagnosis.step6_fix import Fix
+from course_utils.diagnosis.step7_report import Diagnosis, Section
+from course_utils.diagnosis.target import default_target
 
 __all__ = [
     "CODES",
@@ -17,7 +17,6 @@ __all__ = [
     "Section",
     "Setup",
     "default_target",
-    "default_target_steps",
     "diagnose",
     "diagnose_steps",
 ]

@@ -9,14 +9,13 @@ import numpy as np
 
 from course_utils.activations import Part, Step, name_of
 from course_utils.diagnosis.step1_case import Batching, Case
-from course_utils.diagnosis.step1_labels import SPARSE, classes_of, is_one_hot
+from course_utils.diagnosis.step1_labels import SPARSE, classes_of, is_high, is_one_hot
 from course_utils.recipe import Dense, Loss, Optimizer, Recipe, standardising
 from course_utils.validation import Array
 
 ADAM = Optimizer("adam", 0.01)
 SCALINGS = ("Normalization", "Rescaling")
 SQUARED = Loss("mean_squared_error")
-Recoding = Literal["", "numbers", "table", "scores"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Setup:
     recipe: Recipe
     updates: int
     batching: Batching = Batching()
-    recode: Recoding = ""
+    recode: Literal["", "numbers", "table", "scores"] = ""
     drop_outvoted: bool = False
     standardise: bool = False
     kept: frozenset[str] = frozenset()
@@ -47,19 +46,15 @@ class Setup:
     def output(self) -> Dense:
         return self.recipe.layers[-1]
 
-    @property
-    def changes_data(self) -> bool:
-        return bool(self.recode or self.drop_outvoted or self.standardise)
-
     def epochs(self, rows: int) -> int:
-        return self.batching.epochs(self.updates, rows)
+        return math.ceil(self.updates / self.batching.batches(rows))
 
     def labels(self, y: Array) -> Array:
         if self.recode == "scores":
             mean, spread = mean_and_spread(y)
             return (y - mean) / spread
         if self.recode == "table":
-            return (y > (y.min() + y.max()) / 2).astype(float)
+            return is_high(y).astype(float)
         return classes_of(y) if self.recode else y
 
     def data(self, case: Case) -> tuple[Array, Array]:
@@ -75,18 +70,6 @@ class Setup:
         scaling = Part("Rescaling", scale=1 / 255) if are_pixels(X) else standardising(X)
         return replace(self.recipe, input_steps=(scaling, *others))
 
-    def tidied(self) -> "Setup":
-        """With Constant(0) called "zeros", so that a fix neither blames nor prints it."""
-        zero = Part("Constant", value=0)
-        return self.with_layers(
-            [
-                replace(layer, bias_initializer="zeros")
-                if layer.bias_initializer == zero
-                else layer
-                for layer in self.recipe.layers
-            ]
-        )
-
     def with_layers(self, layers: Sequence[Dense]) -> "Setup":
         if tuple(layers) == self.recipe.layers:
             return self
@@ -101,6 +84,9 @@ class Setup:
     def with_optimizer(self, optimizer: Optimizer) -> "Setup":
         return self._with({"optimizer", "rate"}, optimizer=optimizer)
 
+    def with_loss(self, loss: Loss) -> "Setup":
+        return self._with({"loss"}, loss=loss)
+
     def tuned(self, rate: float, updates: int) -> "Setup":
         optimizer = replace(self.recipe.optimizer, learning_rate=rate)
         given_up = set() if rate == self.rate else {"rate"}
@@ -109,16 +95,18 @@ class Setup:
     def with_batching(self, **settings: Any) -> "Setup":
         return replace(self, batching=replace(self.batching, **settings))
 
+    def with_plain_labels(self, case: Case, as_table: bool) -> "Setup":
+        """With the classes numbered from 0, or else as a table of zeros and ones."""
+        if np.array_equal(case.every_y, classes_of(case.every_y)):
+            return replace(self, recode="")
+        return replace(self, recode="table" if as_table else "numbers")
+
     def with_usual_output(self, case: Case) -> "Setup":
         """The output layer and loss that Keras's guides give for such labels."""
         labels = self.labels(case.every_y)
         if case.is_quantity:
             changed = self.with_output(units=labels[0].size, activation="linear")
-            return (
-                changed._with({"loss"}, loss=SQUARED)
-                if self.recipe.loss.is_crossentropy
-                else changed
-            )
+            return changed.with_loss(SQUARED) if self.recipe.loss.is_crossentropy else changed
         if is_one_hot(labels):
             units, activation, loss = labels.shape[1], "softmax", "categorical_crossentropy"
         elif labels.ndim == 2:
@@ -127,7 +115,7 @@ class Setup:
             units, activation, loss = int(labels.max()) + 1, "softmax", SPARSE
         else:
             units, activation, loss = 1, "sigmoid", "binary_crossentropy"
-        return self.with_output(units=units, activation=activation)._with({"loss"}, loss=Loss(loss))
+        return self.with_output(units=units, activation=activation).with_loss(Loss(loss))
 
     def with_live_output(self, case: Case) -> "Setup":
         """An output that cannot die, in place of a ReLU."""
@@ -167,9 +155,6 @@ class Setup:
     def with_adam(self) -> "Setup":
         """Adam in place of SGD; the other optimisers already scale their steps."""
         return self.with_optimizer(ADAM) if self.recipe.optimizer.name == "sgd" else self
-
-    def unfrozen(self) -> "Setup":
-        return self.with_every_layer(trainable=True, frozen_weights=())
 
     def without_penalties(self) -> "Setup":
         plain = self.with_every_layer(kernel_l1=0, kernel_l2=0, bias_l1=0, bias_l2=0)

@@ -9,17 +9,11 @@ from typing import Any
 import numpy as np
 
 from course_utils.diagnosis.phrases import MAX_LISTED, counted, named
-from course_utils.diagnosis.step1_labels import (
-    SPARSE,
-    Conflicts,
-    classes_of,
-    find_conflicts,
-    is_quantity,
-)
+from course_utils.diagnosis.step1_labels import SPARSE, Conflicts, classes_of, is_quantity
 from course_utils.keras_io import is_keras
 from course_utils.network import Network
 from course_utils.recipe import Reading
-from course_utils.scoring import is_truth_table, true_class_probability, verdicts
+from course_utils.scoring import is_truth_table, verdicts
 from course_utils.training import Recording
 from course_utils.validation import Array, as_labels, as_numbers, as_rows, as_validation_pair
 
@@ -41,9 +35,6 @@ class Batching:
 
     def batches(self, rows: int) -> int:
         return math.ceil(rows / self.rows_a_batch(rows))
-
-    def epochs(self, updates: int, rows: int) -> int:
-        return math.ceil(updates / self.batches(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,13 +155,6 @@ class Case:
         return self.labels_fit and (self.loss_name != SPARSE or self.y.max() < self.units)
 
     @cached_property
-    def probabilities(self) -> Array:
-        """What each row's true class gets; nothing where the labels do not fit the outputs."""
-        if not self.labels_fit:
-            return np.zeros(len(self.X))
-        return true_class_probability(self.outputs, self.y)
-
-    @cached_property
     def verdicts(self) -> Array:
         return verdicts(self.outputs, self.y) if self.labels_fit else np.full(len(self.X), "wrong")
 
@@ -187,7 +171,7 @@ class Case:
 
     @cached_property
     def conflicts(self) -> Conflicts:
-        return find_conflicts(self.X, self.classes)
+        return Conflicts.of(self.X, self.classes)
 
     def row_names(self, rows: Array) -> list[str]:
         """Short, distinct rows of whole numbers go by their inputs, and others by position."""

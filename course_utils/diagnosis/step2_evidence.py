@@ -113,10 +113,9 @@ class Evidence:
             last.sums(values[-2]) if squashed else values[-1]
             for values in map(case.network.values, pieces(case.X))
         ]
+        targets = as_targets(recipe, case.y, "y")
         with np.errstate(all="ignore"):
-            return float(
-                row_losses(recipe, np.vstack(given), as_targets(recipe, case.y, "y")).mean()
-            )
+            return float(row_losses(recipe, np.vstack(given), targets).mean())
 
     @cached_property
     def plateau(self) -> float | None:
@@ -136,13 +135,11 @@ class Evidence:
     @cached_property
     def swapped(self) -> bool:
         """Does it tell the classes apart, but call them by each other's names?"""
-        if self.yardstick.choices is None or self.case.diverged:
+        choices, count = self.yardstick.choices, self.yardstick.targets.shape[1]
+        if choices is None or self.case.diverged:
             return False
-        count = self.yardstick.targets.shape[1]
         confusion = np.zeros((count, count))
-        np.add.at(
-            confusion, (self.yardstick.classes[: len(self.case.X)], self.yardstick.choices), 1
-        )
+        np.add.at(confusion, (self.yardstick.classes[: len(choices)], choices), 1)
         names = confusion.argmax(axis=1)
         is_renaming = len(set(names)) == count and (names != np.arange(count)).any()
         decided = (self.case.verdicts != "undecided").mean() > 0.9
@@ -156,7 +153,7 @@ class Evidence:
     def summary(self) -> str:
         case = self.case
         if case.is_quantity:
-            return capital(str(self.yardstick.result(self.yardstick.own(np.arange(len(case.X))))))
+            return capital(str(self.yardstick.result(self.yardstick.seen)))
         return Score(case.X, case.y, case.outputs, case.verdicts).summary
 
     def sentences(self, by_row: bool) -> list[str]:
@@ -167,7 +164,7 @@ class Evidence:
         if not case.labels_fit:
             return ["No row can be judged, as the labels do not match the outputs."]
         if case.is_quantity or not by_row:
-            return [*self.results(), *self.idle_units(by_row=False)]
+            return [*self._results(), *self._idle_units(by_row=False)]
         failures = [
             f"{capital(verdict)}: {case.rows_text(failed)}."
             for verdict in ("wrong", "undecided")
@@ -183,26 +180,36 @@ class Evidence:
             " ".join([f"{self.summary}.", *failures]),
             *ties,
             *self._loss(),
-            *self.idle_units(),
-        ] + self.results()[1:]
+            *self._idle_units(by_row=True),
+            *self._results()[1:],
+        ]
 
-    def idle_units(self, by_row: bool = True) -> list[str]:
+    def sentences_of_success(self) -> list[str]:
+        """What is worth saying of a model that has reached its target."""
+        case, sentences = self.case, [f"{self.summary}.", *self._results()[1:]]
+        if self.dead_units:
+            sentences.append(f"It manages without {counted(len(self.dead_units), 'dead unit')}.")
+        if case.accuracy < 1 and case.conflicts.involved.any():
+            sentences.append(
+                "Some equal rows have different labels, so no network gets them all right."
+            )
+        if not case.updates:
+            sentences.append("It is right although it has not been trained: fit has not run.")
+        return sentences
+
+    def _idle_units(self, by_row: bool) -> list[str]:
         """Which units are off or saturated, and for which rows."""
         case, sentences = self.case, []
         failing = (case.verdicts != "right") & by_row
         for number, layer in enumerate(self.activity[:-1], start=1):
-            place, units = f"In hidden layer {number}", len(layer.dead)
+            place = f"In hidden layer {number}"
             unheard = layer.off.all(axis=1) & failing
             if layer.dead.all():
                 sentences.append(f"{place}, every unit is dead: off for every row.")
                 break
-            if layer.dead.any():
-                dead = np.flatnonzero(layer.dead) + 1
-                which = (
-                    named("unit", dead)
-                    if len(dead) <= MAX_LISTED
-                    else f"{len(dead)} of {units} units"
-                )
+            if len(dead := np.flatnonzero(layer.dead) + 1):
+                many = f"{len(dead)} of {len(layer.dead)} units"
+                which = named("unit", dead) if len(dead) <= MAX_LISTED else many
                 verb = "is" if len(dead) == 1 else "are"
                 sentences.append(f"{place}, {which} {verb} dead: off for every row.")
             if unheard.any():
@@ -213,16 +220,13 @@ class Evidence:
             sentences.append(f"The output is off for {case.rows_text(self.blocked_rows)}.")
         return sentences
 
-    def results(self) -> list[str]:
-        yardstick, end = self.yardstick, len(self.case.X)
-        parts = {
-            "row" if self.case.mixed else "training row": np.arange(end),
-            "held-out row": np.arange(end, yardstick.count),
-        }
+    def _results(self) -> list[str]:
+        parts = {"row" if self.case.mixed else "training row": self.yardstick.seen}
+        if self.case.validation:
+            parts["held-out row"] = self.yardstick.unseen
         return [
-            f"On its {counted(len(rows), name)}: {yardstick.result(yardstick.own(rows))}."
-            for name, rows in parts.items()
-            if len(rows)
+            f"On its {counted(len(marks.rows), name)}: {self.yardstick.result(marks)}."
+            for name, marks in parts.items()
         ]
 
     @cached_property

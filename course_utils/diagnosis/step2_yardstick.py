@@ -5,6 +5,7 @@ quantity that was not trained on squares. A constant answer has a loss of 1.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -93,6 +94,16 @@ class Yardstick:
     def own(self, rows: Array) -> Marks:
         """The marks of the user's model."""
         return self._marks(self._own[:, rows], rows)
+
+    @cached_property
+    def seen(self) -> Marks:
+        """Those on its training rows."""
+        return self.own(np.arange(len(self.case.X)))
+
+    @cached_property
+    def unseen(self) -> Marks:
+        """Those on its validation rows, which it must have."""
+        return self.own(np.arange(len(self.case.X), self.count))
 
     def constant(self, rows: Array) -> Marks:
         return self._marks(np.tile(self._constant, (1, len(rows), 1)), rows)

@@ -11,8 +11,7 @@ from course_utils.exercises.answers import Wrong, call, number, numbers
 from course_utils.exercises.frame import Exercise
 from course_utils.exercises.models import call_training, reading_of
 from course_utils.exercises.slips import Trial, by_trials, name_slip
-from course_utils.keras_io import is_keras
-from course_utils.keras_io.history import history_losses
+from course_utils.keras_io import history_losses, is_keras
 from course_utils.recipe import Dense, Optimizer, Recipe
 from course_utils.training.initializers import draw_starts
 from course_utils.validation import Array

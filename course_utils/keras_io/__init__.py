@@ -1,4 +1,4 @@
-"""The one door to Keras. `read` and `build` import it; this file and `source` do not."""
+"""The one door to Keras. This file and `source` work where Keras cannot be imported."""
 
 from typing import Any
 
@@ -9,3 +9,8 @@ def is_keras(thing: Any, class_name: str) -> bool:
         kind.__name__ == class_name and kind.__module__.startswith("keras.")
         for kind in type(thing).__mro__
     )
+
+
+def history_losses(history: Any) -> tuple[list[float], list[float] | None]:
+    """From what `fit` returns: each epoch's training loss, and its validation loss if measured."""
+    return history.history.get("loss", []), history.history.get("val_loss")

@@ -2,7 +2,7 @@
 
 import random
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from operator import attrgetter
@@ -10,8 +10,9 @@ from typing import Any
 
 import keras
 
-from course_utils.keras_io.source import Call, layer_calls, loss_call, optimizer_call
+from course_utils.keras_io.source import Call, Expression, compile_calls, layer_calls
 from course_utils.recipe import Optimizer, Recipe, State
+from course_utils.validation import Array
 
 _SLOT_ATTRIBUTES = {
     "momentum": "_momentums",
@@ -37,7 +38,10 @@ class Template:
     """The user's own layers and names, copied now, since the user may go on to change them."""
 
     def __init__(self, model: Any) -> None:
-        self._kind, self._config = type(model), model.get_config()
+        # A Sequential model's own config takes twice as long to make as those of its layers.
+        is_list = type(model) is keras.Sequential
+        self._settings = {"name": model.name, "trainable": model.trainable} if is_list else {}
+        self._parts = [(type(x), x.get_config()) for x in (model._layers if is_list else [model])]
         trained = set(map(id, dense_weights(model)))
         self.is_dense = [id(weight) in trained for weight in model.weights]
         self._others = [None if id(w) in trained else w.numpy() for w in model.weights]
@@ -45,9 +49,8 @@ class Template:
         self._penalties = [weight.regularizer for weight in model.weights]
 
     def model(self) -> Any:
-        model = self._kind.from_config(deepcopy(self._config))
-        if not model.built:
-            model.build(self._config["layers"][0]["config"]["batch_shape"])
+        parts = [kind.from_config(deepcopy(config)) for kind, config in self._parts]
+        model = keras.Sequential(parts, **self._settings) if self._settings else parts[0]
         for weight, penalty in zip(model.weights, self._penalties, strict=True):
             weight.regularizer, weight.constraint = deepcopy(penalty), None
         set_weights(model, self._others)
@@ -59,9 +62,9 @@ def build_model(
 ) -> Any:
     """A compiled model in one run's state, or with weights that Keras has just drawn."""
     if state is None:
-        return _compiled(recipe, template)
+        return new_model(recipe, template)
     with random_state_kept():
-        model = _compiled(recipe, template)
+        model = new_model(recipe, template)
     if state.updates:
         model.optimizer.build(model.trainable_weights)
         model.optimizer.iterations.assign(state.updates)
@@ -69,6 +72,29 @@ def build_model(
         variables = [weight, *slot_variables(model.optimizer, recipe.optimizer, weight)]
         for variable, value in zip(variables, values, strict=False):
             variable.assign(value)
+    return model
+
+
+def new_model(
+    recipe: Recipe, template: Template | None = None, kept: Collection[str] = (), old: Any = None
+) -> Any:
+    """The model whose lines `model_source` prints, or the template with the recipe's training."""
+    if template:
+        model = template.model()
+    else:
+        model = keras.Sequential([made(call, old) for call in layer_calls(recipe, kept)])
+    settings = {key: made(call, old) for key, call in compile_calls(recipe, kept).items()}
+    model.compile(**settings, metrics=[own_copy(metric) for metric in recipe.metrics] or None)
+    return model
+
+
+def finished(model: Any, metric: Call | str, scaling: tuple[Array, Array] | None = None) -> Any:
+    """The model compiled again for this metric, and with any standardising of its labels undone."""
+    if scaling:
+        mean, spread = scaling
+        with random_state_kept():
+            model.add(keras.layers.Rescaling(spread.tolist(), mean.tolist()))
+    model.compile(model.optimizer, model.loss, metrics=[made(metric)])
     return model
 
 
@@ -109,18 +135,12 @@ def own_copy(metric: Any) -> Any:
     return copy
 
 
-def _compiled(recipe: Recipe, template: Template | None) -> Any:
-    model = template.model() if template else keras.Sequential([*map(_made, layer_calls(recipe))])
-    model.compile(
-        optimizer=_made(optimizer_call(recipe.optimizer)),
-        loss=_made(loss_call(recipe.loss)),
-        metrics=[own_copy(metric) for metric in recipe.metrics] or None,
-    )
-    return model
-
-
-def _made(value: Any) -> Any:
+def made(value: Any, old: Any = None) -> Any:
+    """The Keras object that a call or an expression stands for; any other value as it is."""
+    if isinstance(value, Expression) and value.make:
+        return value.make(keras, old)
     if not isinstance(value, Call):
         return value
-    settings = {key: _made(setting) for key, setting in value.settings.items()}
-    return attrgetter(value.path)(keras)(*value.arguments, **settings)
+    arguments = [made(argument, old) for argument in value.arguments]
+    settings = {key: made(setting, old) for key, setting in value.settings.items()}
+    return attrgetter(value.path)(keras)(*arguments, **settings)

@@ -1,14 +1,16 @@
 """Read what a Keras model was compiled with, noting by name what the trainer cannot follow."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import keras
 import numpy as np
 
+from course_utils.keras_io.build import made, own_copy, random_state_kept
 from course_utils.keras_io.layers import from_keras, title, value_of
 from course_utils.recipe import LOSSES, OPTIMIZERS, UNCOMPILED, Loss, Optimizer
+from course_utils.validation import Array
 
 UNSUPPORTED_OPTIMIZER_SETTINGS = (
     "clipnorm",
@@ -20,19 +22,12 @@ UNSUPPORTED_OPTIMIZER_SETTINGS = (
 )
 
 
-def compiled_loss(model: Any) -> Any:
-    """The loss that a Keras model was compiled with, or None. It may stand in a list or dict."""
-    loss = _given(model, "loss")  # not `model.loss`, which can be set with no effect on training
-    losses = list(loss.values()) if isinstance(loss, Mapping) else loss
-    return losses[0] if isinstance(losses, list | tuple) and len(losses) == 1 else loss
-
-
 class CompileReader:
     """`optimizer` and `loss` are None where the trainer has none of that kind."""
 
     def __init__(self, model: Any) -> None:
         self.obstacles: list[str] = []
-        self._loss = compiled_loss(model)
+        self._loss = _compiled_loss(model)
         optimizer = getattr(model, "optimizer", None)
         if optimizer is None or self._loss is None:
             self.obstacles.append(UNCOMPILED)
@@ -118,7 +113,34 @@ class CompileReader:
         return Loss(name, **{key: config[key] for key in keys if key in config})
 
 
+def _compiled_loss(model: Any) -> Any:
+    """The loss that a Keras model was compiled with, or None. It may stand in a list or dict."""
+    loss = _given(model, "loss")  # not `model.loss`, which can be set with no effect on training
+    losses = list(loss.values()) if isinstance(loss, Mapping) else loss
+    return losses[0] if isinstance(losses, list | tuple) and len(losses) == 1 else loss
+
+
 def _given(model: Any, argument: str) -> Any:
     """What `compile` was given for this argument."""
     settings = getattr(model, "_compile_config", None)
     return None if settings is None else settings.config[argument]
+
+
+def accuracies(metrics: Sequence[Any], outputs: Array, y: Array) -> list[float]:
+    """What `evaluate` would give on these outputs, for those of the metrics that are accuracies."""
+    copies = [own_copy(metric) for metric in map(made, metrics) if _is_accuracy(metric)]
+    if not copies:
+        return []
+    # A stand-in, since evaluating the learner's model would change its metrics' state.
+    with random_state_kept():
+        stand_in = keras.Sequential([keras.Input(outputs.shape[1:]), keras.layers.Identity()])
+        stand_in.compile(optimizer=None, metrics=copies)
+        labels, given = (keras.ops.convert_to_tensor(a, "float32") for a in (y, outputs))
+        results = stand_in.compute_metrics(None, labels, given)
+    return [float(value) for name, value in results.items() if name != "loss"]
+
+
+def _is_accuracy(metric: Any) -> bool:
+    name = metric if isinstance(metric, str) else title(metric) + getattr(metric, "name", "")
+    name = name.lower().replace("_", "")
+    return (name == "acc" or "accuracy" in name) and "topk" not in name

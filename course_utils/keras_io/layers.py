@@ -48,10 +48,10 @@ def layer_chain(model: Any) -> list[Any]:
     ]
 
 
-def value_of(variable: Any) -> Array:
+def value_of(variable: Any) -> Any:
     """What `variable.numpy()` gives; for TensorFlow's own variables, in half the time."""
-    held = getattr(variable, "_value", None)
-    return np.asarray((held.value() if hasattr(held, "read_value") else variable).numpy())
+    held: Any = getattr(variable, "_value", None)
+    return (held.value() if hasattr(held, "read_value") else variable).numpy()
 
 
 def is_usual(model: Any) -> bool:
@@ -211,7 +211,8 @@ class LayerReader:
             self.obstacles.append(f"the custom initialiser {name}")
             return name
         if name == "Constant":
-            return Part(name, value=np.asarray(initializer.value))
+            value = np.asarray(initializer.value)
+            return Part(name, value=value) if value.shape or value else "zeros"
         config = initializer.get_config()
         settings = {k: value for k, value in config.items() if k != "seed" and value is not None}
         if {"input_axes", "output_axes"} & set(settings):

@@ -1,15 +1,11 @@
 """A recipe as calls to Keras. They are printed here as source, and made into a model by `build`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from course_utils.activations import Part, Step, name_of
 from course_utils.recipe import LOSSES, OPTIMIZERS, Dense, Loss, Optimizer, Recipe
-
-_WITH_OWN_FUNCTION = (
-    "lambda layer: layer.from_config(layer.get_config() | "
-    '({"activation": layer.activation} if hasattr(layer, "activation") else {}))'
-)
 
 
 class Call:
@@ -23,66 +19,93 @@ class Call:
         return f"keras.{self.path}({', '.join([*map(_text, self.arguments), *named])})"
 
 
-class Source(str):
-    """An argument that is already Python, and is printed as it stands."""
+@dataclass(frozen=True)
+class Expression:
+    """An argument that is no plain call. `make` gives its value from `keras` and a model `old`."""
+
+    source: str
+    make: Callable[[Any, Any], Any] | None = None  # None where it is only ever printed
+
+    def __str__(self) -> str:
+        return self.source
 
 
-def model_source(
-    recipe: Recipe,
-    metrics: str = "",
-    normalization: str = "",
-    instead_of_dense: str = "",
-    **compile_arguments: Any,
-) -> str:
+def model_source(recipe: Recipe, kept: Collection[str] = (), **compile_arguments: Any) -> str:
     """The lines that build and compile the recipe as `model`.
 
-    `metrics` is the source of one metric or several. `normalization` is source that stands in for
-    a Normalization layer's numbers, such as "mean=mean, variance=variance", and `instead_of_dense`
-    for all from the first Dense layer on. An `optimizer` or `loss` argument replaces the recipe's.
+    What `kept` names comes from a Keras model called `old`: "layers", "optimizer", "rate", "loss";
+    and "functions", if the layers have activations of the user's own, which have no name in Keras.
     """
-    layers = [
-        f"keras.{call.path}({normalization})"
-        if normalization and call.path == "layers.Normalization"
-        else str(call)
-        for call in layer_calls(recipe)
-    ]
-    if instead_of_dense:
-        leading = 1 + bool(recipe.input_shape) + len(recipe.input_steps)
-        layers = [*layers[:leading], instead_of_dense]
-    settings = {"optimizer": optimizer_call(recipe.optimizer), "loss": loss_call(recipe.loss)}
-    settings |= {"metrics": Source(f"[{metrics}]")} if metrics else {}
-    settings |= compile_arguments
-    lines = ["model = keras.Sequential([", *(f"    {layer}," for layer in layers), "])"]
-    lines.append("model.compile(")
-    lines += [f"    {key}={_text(value)}," for key, value in settings.items()]
-    return "\n".join([*lines, ")"])
+    layers = [f"    {call}," for call in layer_calls(recipe, kept)]
+    settings = compile_calls(recipe, kept) | compile_arguments
+    arguments = [f"    {key}={_text(value)}," for key, value in settings.items()]
+    lines = ["model = keras.Sequential([", *layers, "])", "model.compile(", *arguments, ")"]
+    return "\n".join(lines)
 
 
-def varied_source(
-    recipe: Recipe, kept: Collection[str], metrics: str = "", normalization: str = ""
-) -> str:
-    """`model_source`, but what `kept` names comes from a Keras model called `old`.
-
-    It may name "layers", "optimizer", "rate" and "loss"; and "functions", if the layers have
-    activations of the user's own, which Keras cannot copy by name.
-    """
-    config = "old.optimizer.get_config()"
-    if "rate" not in kept:
-        config += f' | {{"learning_rate": {recipe.optimizer.learning_rate}}}'
-    parts = {"optimizer": f"type(old.optimizer).from_config({config})", "loss": "old.loss"}
-    how = f", clone_function={_WITH_OWN_FUNCTION}" if "functions" in kept else ""
-    layers = f"keras.models.clone_model(old{how})" if "layers" in kept else ""
-    if layers and recipe.input_shape:
-        layers = f"keras.layers.Reshape({recipe.input_shape}), {layers}"
-    given = {name: Source(source) for name, source in parts.items() if name in kept}
-    return model_source(recipe, metrics, normalization, layers, **given)
+def metric_source(metric: Call | str) -> str:
+    return f"metrics=[{_text(metric)}]"
 
 
-def layer_calls(recipe: Recipe) -> Iterator[Call]:
+def layer_calls(recipe: Recipe, kept: Collection[str] = ()) -> Iterator[Call]:
     yield Call("Input", shape=recipe.input_shape or (recipe.inputs,))
     if recipe.input_shape:
         yield Call("layers.Flatten")
     yield from map(_step_call, recipe.input_steps)
+    if "layers" not in kept:
+        yield from _dense_calls(recipe)
+        return
+    if recipe.input_shape:
+        yield Call("layers.Reshape", recipe.input_shape)
+    how = {"clone_function": _WITH_OWN_FUNCTION} if "functions" in kept else {}
+    yield Call("models.clone_model", Expression("old", lambda _, old: old), **how)
+
+
+def compile_calls(recipe: Recipe, kept: Collection[str] = ()) -> dict[str, Any]:
+    rate = {} if "rate" in kept else {"learning_rate": recipe.optimizer.learning_rate}
+    old_loss = Expression("old.loss", lambda _, old: old.loss)
+    return {
+        "optimizer": _old_optimizer(rate) if "optimizer" in kept else _optimizer(recipe.optimizer),
+        "loss": old_loss if "loss" in kept else _loss(recipe.loss),
+    }
+
+
+def accuracy_call(units: int, label_border: float, output_border: float) -> Call:
+    """A metric for labels other than 0 and 1: do label and output lie on the same side?"""
+    labels = f'keras.ops.reshape(keras.ops.cast(y, "float32"), (-1, {units}))'
+    agree = Expression(
+        f"lambda y, out: keras.ops.equal({labels} > {label_border}, out > {output_border})",
+        lambda keras, _: (
+            lambda y, out: keras.ops.equal(
+                keras.ops.reshape(keras.ops.cast(y, "float32"), (-1, units)) > label_border,
+                out > output_border,
+            )
+        ),
+    )
+    return Call("metrics.MeanMetricWrapper", agree, "accuracy")
+
+
+def _with_own_function(layer: Any) -> Any:
+    own = {"activation": layer.activation} if hasattr(layer, "activation") else {}
+    return layer.from_config(layer.get_config() | own)
+
+
+_WITH_OWN_FUNCTION = Expression(
+    "lambda layer: layer.from_config(layer.get_config() | "
+    '({"activation": layer.activation} if hasattr(layer, "activation") else {}))',
+    lambda *_: _with_own_function,
+)
+
+
+def _old_optimizer(changes: dict[str, float]) -> Expression:
+    changed = "".join(f' | {{"{key}": {value}}}' for key, value in changes.items())
+    return Expression(
+        f"type(old.optimizer).from_config(old.optimizer.get_config(){changed})",
+        lambda _, old: type(old.optimizer).from_config(old.optimizer.get_config() | changes),
+    )
+
+
+def _dense_calls(recipe: Recipe) -> Iterator[Call]:
     for number, layer in enumerate(recipe.layers):
         steps = list(layer.steps)
         settings: dict[str, Any] = {}
@@ -102,13 +125,13 @@ def layer_calls(recipe: Recipe) -> Iterator[Call]:
         yield from map(_step_call, steps)
 
 
-def optimizer_call(optimizer: Optimizer) -> Call:
+def _optimizer(optimizer: Optimizer) -> Call:
     class_name, keys = OPTIMIZERS[optimizer.name]
     settings = _changed(optimizer, Optimizer(), *keys, "weight_decay")
     return Call(f"optimizers.{class_name}", learning_rate=optimizer.learning_rate, **settings)
 
 
-def loss_call(loss: Loss) -> Call | str:
+def _loss(loss: Loss) -> Call | str:
     keys = ("from_logits", "label_smoothing") if loss.is_crossentropy else ("delta",)
     settings = _changed(loss, Loss(), *keys, "reduction")
     return Call(f"losses.{LOSSES[loss.name]}", **settings) if settings else loss.name
@@ -136,4 +159,6 @@ def _changed(given: Any, usual: Any, *keys: str) -> dict[str, Any]:
 def _text(value: Any) -> str:
     if isinstance(value, str) and value.isidentifier():
         return f'"{value}"'
-    return str(value) if isinstance(value, Call | Source) else repr(value)
+    if isinstance(value, list):
+        return f"[{', '.join(map(_text, value))}]"
+    return str(value) if isinstance(value, Call | Expression) else repr(value)

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from course_utils.geometry import spaced_steps
-from course_utils.keras_io import is_keras
-from course_utils.keras_io.history import history_losses
+from course_utils.keras_io import history_losses, is_keras
 from course_utils.network import Run
 from course_utils.perceptron import PerceptronRun
 from course_utils.plots import style

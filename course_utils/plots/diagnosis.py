@@ -13,12 +13,12 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from course_utils.diagnosis.step1_case import sample
-from course_utils.diagnosis.step2_evidence import Evidence
+from course_utils.diagnosis.step1_case import Case, sample
+from course_utils.diagnosis.step2_evidence import Activity, Evidence
 from course_utils.diagnosis.step2_yardstick import Result
 from course_utils.plots import style
 from course_utils.plots.surface import decision_surface
-from course_utils.scoring import RIGHT, WRONG
+from course_utils.scoring import RIGHT, WRONG, true_class_probability
 from course_utils.theme import CURVE_COLOURS, GREY
 from course_utils.validation import Array
 
@@ -44,8 +44,7 @@ def evidence_figure(evidence: Evidence, comparison: Mapping[str, Result]) -> tup
         return axes[0].figure, f"Figure: {caption}; and its held-out loss beside simpler answers."
     if layers:
         name, layer = max(layers.items(), key=lambda x: (x[1].dead.mean(), x[1].off.mean()))
-        off, saturated = layer.off[rows], layer.saturated[rows]
-        _unit_activity(off, saturated, layer.dead, names, ax=axes[1], layer=name)
+        _unit_activity(layer, rows, names, axes[1], of=name)
         caption += f"; and for each row, which units of {name} respond"
     return axes[0].figure, f"Figure: {caption}. {evidence.summary}."
 
@@ -73,7 +72,8 @@ def _outputs(evidence: Evidence, rows: Array, names: Sequence[str], ax: Axes, by
     if case.X.shape[1] == 2 and case.units <= 2 and case.labels_fit and plain_labels:
         decision_surface(case.network, case.X[rows], case.y[rows], ax=ax, title=title)
         return "the network's output over the inputs, with a ring on each row that is not right"
-    _row_probabilities(case.probabilities[rows], names, ax=ax, title=title)
+    _row_probabilities(case, rows, names, ax)
+    style.label(ax, title, "probability of the true class", _row_axis(names))
     return "the probability that the network gives each row's true class"
 
 
@@ -86,17 +86,9 @@ def _comparison(results: Mapping[str, Result], ax: Axes) -> None:
     style.label(ax, "On held-out rows", "loss (lower is better)")
 
 
-def _unit_activity(
-    off: Array,
-    saturated: Array,
-    dead: Array,
-    names: Sequence[str],
-    *,
-    ax: Axes | None = None,
-    layer: str = "the hidden layer",
-) -> Axes:
-    """A cell for each row and unit. `off` and `saturated` are shaped (rows, units)."""
-    ax = style.axes_or_new(ax)
+def _unit_activity(layer: Activity, chosen: Array, names: Sequence[str], ax: Axes, of: str) -> None:
+    """A cell for each unit and each of the chosen rows."""
+    off, saturated, dead = layer.off[chosen], layer.saturated[chosen], layer.dead
     states = np.select([off, saturated], [2, 1], 0)
     rows, units = states.shape
     ax.pcolormesh(
@@ -117,26 +109,23 @@ def _unit_activity(
         title = f"The only unit is off for {off.sum():,} of {rows:,} rows"
     elif dead.any():
         title = f"{dead.sum()} of {units} units dead"
-    style.label(ax, title, f"unit of {layer}", _row_axis(names))
-    return ax
+    style.label(ax, title, f"unit of {of}", _row_axis(names))
 
 
-def _row_probabilities(
-    probabilities: Array, names: Sequence[str], *, ax: Axes | None = None, title: str = ""
-) -> Axes:
+def _row_probabilities(case: Case, chosen: Array, names: Sequence[str], ax: Axes) -> None:
     """A dot for each row at the probability of its true class, over the undecided band."""
-    ax = style.axes_or_new(ax)
+    probabilities = np.zeros(len(case.X))
+    if case.labels_fit:
+        probabilities = true_class_probability(case.outputs, case.y)
     ax.axvspan(WRONG, RIGHT, color="#DDDDDD", gid="undecided")
-    shown, rows = np.nan_to_num(probabilities).clip(0, 1), np.arange(len(names))
+    shown, rows = np.nan_to_num(probabilities[chosen]).clip(0, 1), np.arange(len(names))
     size = 70 if len(names) <= MAX_NAMED_ROWS else 12
-    for gid, chosen, marker in (("right", shown >= RIGHT, "o"), ("not right", shown < RIGHT, "X")):
+    for gid, dots, marker in (("right", shown >= RIGHT, "o"), ("not right", shown < RIGHT, "X")):
         colour = CURVE_COLOURS[gid == "right"]
-        ax.scatter(shown[chosen], rows[chosen], size, colour, marker=marker, gid=gid, zorder=3)
+        ax.scatter(shown[dots], rows[dots], size, colour, marker=marker, gid=gid, zorder=3)
     ax.set(xlim=(-0.05, 1.05), ylim=(len(names) - 0.5, -0.5))
     ax.set_xticks([0, 0.5, 1], ["0\nwrong", "0.5\nundecided", "1\nright"])
     _name_rows(ax.yaxis, names)
-    style.label(ax, title, "probability of the true class", _row_axis(names))
-    return ax
 
 
 def _name_rows(axis: Axis, names: Sequence[str]) -> None:

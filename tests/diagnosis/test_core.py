@@ -49,7 +49,8 @@ def test_a_fix_stays_within_its_limits(target):
     fix = diagnose(run, *data, batch_size="all", target_accuracy=target, limits=limits).fix
     assert [layer.units <= 6 for layer in fix.setup.hidden] == [True]
     assert fix.setup.rate in limits.rates
-    assert fix.epochs <= 1000 and not fix.setup.changes_data
+    assert fix.epochs <= 1000
+    assert not (fix.setup.recode or fix.setup.drop_outvoted or fix.setup.standardise)
 
 
 def test_rows_go_by_their_numbers_in_the_file():

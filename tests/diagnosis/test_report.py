@@ -12,9 +12,9 @@ from drawn import drawn
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
-from course_utils import diagnose
+from course_utils import diagnose, record
 from course_utils.diagnosis.phrases import roughly
-from course_utils.diagnosis.step1_labels import find_conflicts
+from course_utils.diagnosis.step1_labels import Conflicts
 from course_utils.scoring import Share
 from course_utils.training import Cancelled, Dense, Loss, Optimizer, Part, Recipe, describe
 
@@ -73,6 +73,34 @@ def test_the_lines_mend_the_data_without_changing_it():
     assert diagnosis.causes == ["label-coding", "contradictory-labels", "input-scale"]
     assert share_right(pasted(diagnosis.fix.code, rows, labels), rows[:4], y) == 1
     assert labels == [2, 2, 2, 1, 1, 1] and diagnosis.fix.y.tolist() == [1, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "rows, labels, output, cause",
+    [
+        (X[[0, 1, 2, 3, 0], None], [*y, 1], Dense(*OUT), "contradictory-labels"),
+        ([0, 1, 2, 3, 0], [0, 0, 1, 1, 1], Dense(*OUT), "contradictory-labels"),
+        (X, [[90, 10], [20, 80], [30, 70], [100, 0]], Dense(2, "softmax"), "label-coding"),
+    ],
+    ids=["images", "a flat list", "percentages"],
+)
+def test_the_lines_prepare_the_data_that_the_fix_was_tried_on(rows, labels, output, cause):
+    shape = np.shape(rows)[1:]
+    layers, images = [Dense(8, "tanh"), output], shape * (len(shape) > 1)
+    recipe = Recipe(math.prod(shape), layers, Optimizer("adam", 0.05), input_shape=images)
+    diagnosis = diagnose(recipe.build(), rows, labels, updates=300)
+    assert diagnosis.causes[0] == cause
+    code, names = diagnosis.fix.code, {"X": rows, "y": labels}
+    exec(code[: code.index("model =")], names)
+    assert names["rows"].ravel().tolist() == diagnosis.fix.X.ravel().tolist()
+    assert names["labels"].tolist() == diagnosis.fix.y.tolist()
+
+
+def test_the_lines_standardise_the_inputs_and_leave_a_later_normalization_alone():
+    later = Part("Normalization", mean=[0.5] * 8, variance=[1.0] * 8)
+    recipe = Recipe(2, [Dense(8, ("tanh", later)), Dense(*OUT)], Optimizer("adam", 0.01))
+    fix = diagnose(record(recipe, X + 1000, y, epochs=500), X + 1000, y).fix
+    assert share_right(pasted(fix.code, X + 1000, y), X + 1000, y) == 1
 
 
 def test_the_lines_keep_every_setting():
@@ -165,9 +193,7 @@ def test_a_rough_share_never_flatters(solved, text):
 
 
 def test_a_tie_goes_to_the_first_label_and_loses_both_rows():
-    conflicts = find_conflicts(
-        np.array([[0], [1], [0], [1], [1], [2]]), np.array([1, 0, 0, 1, 1, 0])
-    )
+    conflicts = Conflicts.of(np.array([[0], [1], [0], [1], [1], [2]]), np.array([1, 0, 0, 1, 1, 0]))
     assert conflicts.outvoted.tolist() == [False, True, True, False, False, False]
     assert conflicts.lost.tolist() == [True, True, True, False, False, False]
 

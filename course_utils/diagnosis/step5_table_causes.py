@@ -1,119 +1,26 @@
-"""Step 4 for a truth table: find the causes and a fix by the share of starts that solve it."""
+"""Step 5 for a truth table: find the causes and a fix by the share of starts that solve it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from math import log
-from typing import Any
 
-from course_utils.diagnosis.codes import DEAD, STUCK, SWAPPED, UNEXPLAINED, UNTRAINED, Finding
+from course_utils.diagnosis.causes import DEAD, STUCK, SWAPPED, UNEXPLAINED, UNTRAINED, Finding
 from course_utils.diagnosis.phrases import counted, listed, roughly
 from course_utils.diagnosis.setups import Setup
-from course_utils.diagnosis.step1_case import sample
-from course_utils.diagnosis.step2_evidence import Evidence
-from course_utils.diagnosis.step3_checks import Suspect, mended
-from course_utils.diagnosis.step4_lab import Lab, TooCostly, Verdict, update_work
+from course_utils.diagnosis.step3_suspects import Suspect, mended
+from course_utils.diagnosis.step4_experiments import STARTS, StartsLab, Verdict
 from course_utils.scoring import RELIABLE, Share
-from course_utils.training import Sweep, record, record_steps, sweep_steps
-from course_utils.training.steps import Steps
-from course_utils.validation import Array
 
 HOPELESS = 0.05  # below this share, a mended set-up still has another fault
 OFTEN = 0.25  # from this share on, a set-up has units and updates enough
 PROMISING = 0.97  # above RELIABLE, so that a lucky batch of starts does not choose the fix
-MAX_ROWS = 10_000  # larger data is sampled; a smaller sample could be learned by heart
-# How many starts an experiment gets if their work stays within so many multiplications.
-STARTS = {250: 6e8, 120: 6e8, 60: 6e8, 30: 2e9, 12: 1e10}
-LEAST_WORK = 1e5  # of an update, however few the starts are
 LENGTHS = (1000, 3000, 10_000, 30_000, 100_000)
 SHORT = 1500  # updates; up to here, training longer is a smaller change than a new rate
 MODERATE = 4000
 WIDEST = 128
-ATTEMPTS = 5
 
 
-@dataclass
-class StartsLab(Lab):
-    """Measures shares. `fresh=True` uses starts that no other experiment has seen."""
-
-    target: float = 1.0
-    budget = 4e10
-
-    def starts(self, setup: Setup) -> int:
-        """How many starts the budget allows this set-up; 0 if too few."""
-        allowed = (n for n, most in STARTS.items() if self._work(setup, n) <= most * self.effort)
-        return next(allowed, 0)
-
-    def sweep(self, setup: Setup, fresh: bool = False) -> Sweep:
-        if not (runs := self.starts(setup)):
-            raise TooCostly
-
-        def experiment() -> Steps[Sweep]:
-            X, y = self._sampled(setup)
-            settings = self.settings(setup, len(X), int(fresh))
-            return sweep_steps(setup.recipe_for(X), X, y, runs=runs, **settings)
-
-        return self.result((setup, fresh), self._work(setup, runs), experiment)
-
-    def share(self, setup: Setup, fresh: bool = False) -> Share:
-        result = self.sweep(setup, fresh)
-        return Share(int(result.solved.sum()), result.runs)
-
-    def solved_by_going_on(self, setup: Setup, updates: int) -> bool:
-        """Does the learner's own model get there with so many more updates?"""
-        X, y = self._sampled(setup)
-        settings, reading = (
-            self.settings(replace(setup, updates=updates), len(X), 0),
-            self.case.reading,
-        )
-        return self.result(updates, 0, lambda: record_steps(reading, X, y, **settings)).solved
-
-    def solved_model(self, setup: Setup) -> Any:
-        """A Keras model of this set-up that solves all the rows, or None."""
-        X, y = setup.data(self.case)
-        if len(X) <= MAX_ROWS:
-            sweeps = [self.sweep(setup, fresh=True), self.sweep(setup)]
-            solved = (s.trained_model(int(s.solved.argmax())) for s in sweeps if s.solved.any())
-            return next(solved, None)
-        for attempt in range(ATTEMPTS):  # the experiments saw only a sample of the rows
-            run = record(setup.recipe_for(X), X, y, **self.settings(setup, len(X), 2 + attempt))
-            if run.solved:
-                return run.trained_model()
-        return None
-
-    def settings(self, setup: Setup, rows: int, stream: int) -> dict[str, Any]:
-        return super().settings(setup, rows, stream) | {"target_accuracy": self.target}
-
-    def rates(self, setup: Setup) -> list[float]:
-        """Learning rates that often suit this optimiser, lowest first."""
-        optimizer = setup.recipe.optimizer
-        usual = (0.01, 0.1, 1) if optimizer.name == "sgd" else (0.001, 0.01, 0.1)
-        rates = [float(f"{rate * max(1 - optimizer.momentum, 0.01):.1g}") for rate in usual]
-        return [self.limited(setup.tuned(rate, 1)).rate for rate in rates]
-
-    def lengths(self, setup: Setup) -> list[int]:
-        """Longer trainings that the budget allows, as updates that make a round epoch count."""
-        batches = setup.batching.batches(len(self.case.X))
-        wanted = [n for n in LENGTHS if 2.5 * setup.updates <= n <= max(10_000, 15 * setup.updates)]
-        rounded = {batches * max(1, int(float(f"{n / batches:.1g}"))) for n in wanted}
-        longer = sorted(n for n in rounded if n > setup.updates)
-        starts = {n: self.starts(setup.tuned(setup.rate, n)) for n in longer}
-        # The very long ones are not worth their cost on a handful of starts.
-        return [n for n in longer if starts[n] > (0 if n <= MODERATE else min(STARTS))]
-
-    def _work(self, setup: Setup, runs: int) -> float:
-        rows = min(len(self.case.X), MAX_ROWS)
-        update = runs * update_work(setup.recipe, setup.batching.rows_a_batch(rows))
-        scoring = runs * update_work(setup.recipe, rows)
-        return max(setup.updates * max(update, LEAST_WORK), scoring)
-
-    def _sampled(self, setup: Setup) -> tuple[Array, Array]:
-        X, y = setup.data(self.case)
-        rows = sample(len(X), MAX_ROWS)
-        return X[rows], y[rows]
-
-
-def examine(lab: StartsLab, own: Setup, evidence: Evidence, suspects: list[Suspect]) -> Verdict:
-    case = lab.case
+def examine(lab: StartsLab, suspects: list[Suspect]) -> Verdict:
+    case, own = lab.case, lab.own
     before = lab.share(own) if case.can_train and case.updates else None
     confirmed = _confirm(lab, own, suspects)
     sound = mended(own, confirmed)
@@ -122,10 +29,10 @@ def examine(lab: StartsLab, own: Setup, evidence: Evidence, suspects: list[Suspe
         findings = [UNTRAINED, *confirmed]
     elif confirmed:
         findings = [*confirmed, *_remaining_causes(lab, sound)]
-    elif evidence.swapped and lab.share(own).share >= OFTEN:
+    elif lab.evidence.swapped and lab.share(own).share >= OFTEN:
         findings, before = [SWAPPED], None  # the set-up's luck had no part in it
     else:
-        findings = _training_causes(lab, own, evidence)
+        findings = _training_causes(lab)
     fixed = _search(lab, sound, any(each.code == "too-narrow" for each in findings))
     if fixed is None:  # then nothing shows that a larger network would do
         return Verdict([x for x in findings if x.code != "too-narrow"] or [UNEXPLAINED], before)
@@ -145,11 +52,14 @@ def _confirm(lab: StartsLab, setup: Setup, suspects: Sequence[Suspect]) -> list[
     return kept
 
 
-def _training_causes(lab: StartsLab, setup: Setup, evidence: Evidence) -> list[Finding]:
+def _training_causes(lab: StartsLab) -> list[Finding]:
     """Why this very model failed, when nothing is wrong with its data or its design."""
-    if too_high := _rate_too_high(lab, setup, evidence.case.diverged):
-        killed = evidence.crippled and not evidence.case.diverged
-        return [too_high, DEAD] if killed else [too_high]
+    setup, evidence = lab.own, lab.evidence
+    if lab.case.diverged:
+        why = "each step overshoots further, until the weights blow up"
+        return [Finding("rate-too-high", f"At a rate of {setup.rate:g} {why}.")]
+    if too_high := _rate_too_high(lab, setup):
+        return [too_high, DEAD] if evidence.crippled else [too_high]
     share = lab.share(setup)
     at_rest = evidence.silent or (evidence.crippled and evidence.settled)
     if at_rest and share.solved:
@@ -164,7 +74,7 @@ def _training_causes(lab: StartsLab, setup: Setup, evidence: Evidence) -> list[F
             too_few = [_too_few(lab, setup, generous)]
             return stuck + too_few if at_rest or evidence.settled else too_few + stuck
     # A run on a plateau gets less patience, or any late escape would hide that it was stuck.
-    more = max(1000, 2 * setup.updates, *([] if evidence.settled else lab.lengths(setup)))
+    more = max(1000, 2 * setup.updates, *([] if evidence.settled else _lengths(lab, setup)))
     if lab.solved_by_going_on(setup, more):
         why = f"It was still learning: a copy solved it within {counted(more, 'more update')}."
         return [Finding("too-few-updates", why)]
@@ -175,7 +85,7 @@ def _remaining_causes(lab: StartsLab, setup: Setup) -> list[Finding]:
     """What else dooms a set-up whose other faults have been mended."""
     if lab.share(setup).share >= HOPELESS:
         return []
-    if too_high := _rate_too_high(lab, setup, diverged=False):
+    if too_high := _rate_too_high(lab, setup):
         return [too_high]
     generous = _generous(lab, setup)
     if not lab.share(generous).solved:
@@ -203,27 +113,20 @@ def _harms(lab: StartsLab, suspect: Suspect, faulty: Setup, sound: Setup) -> boo
     return suspect.likely
 
 
-def _rate_too_high(lab: StartsLab, setup: Setup, diverged: bool) -> Finding | None:
-    lower = [rate for rate in lab.rates(setup) if rate <= setup.rate / 3][::-1]
-    if diverged:
-        why = (
-            f"At a rate of {setup.rate:g} each step overshoots further, until the weights blow up."
-        )
-        return Finding("rate-too-high", why)
+def _rate_too_high(lab: StartsLab, setup: Setup) -> Finding | None:
+    lower = [rate for rate in _rates(lab, setup) if rate <= setup.rate / 3][::-1]
     # A high rate with few updates fails either way, so it is also compared in longer training.
-    longer_too = lab.lengths(setup)[:1] if len(lower) > 1 else []
+    longer_too = _lengths(lab, setup)[:1] if len(lower) > 1 else []
     for updates in [setup.updates, *longer_too]:
         own = lab.share(setup.tuned(setup.rate, updates))
         for rate in lower:
-            other = lab.share(setup.tuned(rate, updates))
-            if _clearly_beats(other, own):
-                longer = "" if updates == setup.updates else "With longer training, "
-                return Finding(
-                    "rate-too-high",
-                    f"Steps of this size overshoot, or switch units off for good. {longer}"
-                    f"{'a' if longer else 'A'} rate of {rate:g} works far more often than "
-                    f"{setup.rate:g} does.",
+            if _clearly_beats(lab.share(setup.tuned(rate, updates)), own):
+                opening = "A" if updates == setup.updates else "With longer training, a"
+                why = (
+                    f"Steps of this size overshoot, or switch units off for good. {opening} "
+                    f"rate of {rate:g} works far more often than {setup.rate:g} does."
                 )
+                return Finding("rate-too-high", why)
         if own.share >= HOPELESS:
             break
     return None
@@ -241,13 +144,13 @@ def _generous(lab: StartsLab, setup: Setup) -> Setup:
 
 def _trainings(lab: StartsLab, setup: Setup) -> Iterator[Setup]:
     """Cheap ones first. SGD can be too slow at any rate, so Adam gets a turn."""
-    lengths = lab.lengths(setup)
-    rates = dict.fromkeys([setup.rate, *lab.rates(setup)[1:]])
+    lengths = _lengths(lab, setup)
+    rates = dict.fromkeys([setup.rate, *_rates(lab, setup)[1:]])
     for updates in dict.fromkeys([setup.updates, *lengths[:1], *lengths[-1:]]):
         yield from (setup.tuned(rate, updates) for rate in rates)
     if (adam := setup.with_adam()) != setup:
         longest = max([setup.updates, *lengths])
-        yield from (adam.tuned(rate, longest) for rate in lab.rates(adam)[1:])
+        yield from (adam.tuned(rate, longest) for rate in _rates(lab, adam)[1:])
 
 
 def _too_narrow(setup: Setup) -> Finding:
@@ -282,7 +185,7 @@ def _search(lab: StartsLab, setup: Setup, too_narrow: bool) -> Setup | None:
         # More units come before very long training, which plain `fit` would take minutes over.
         patient, design = design == design.rebuilt(), lab.limited(design)
         for candidate in _candidates(lab, design, patient):
-            if lab.exhausted and candidate != design:
+            if lab.spent > 1 and candidate != design:
                 break
             tried.append(candidate)
             promising = lab.share(candidate).share >= PROMISING
@@ -321,9 +224,9 @@ def _candidates(lab: StartsLab, setup: Setup, patient: bool) -> Iterator[Setup]:
     """One network with its own training first, then other rates and more updates."""
     if not lab.starts(setup):
         return
-    others = [rate for rate in lab.rates(setup) if rate != setup.rate]
+    others = [rate for rate in _rates(lab, setup) if rate != setup.rate]
     rates = [setup.rate, *sorted(others, key=lambda rate: abs(log(rate / (setup.rate or 1e-9))))]
-    lengths = [n for n in lab.lengths(setup) if patient or n <= max(MODERATE, 5 * setup.updates)]
+    lengths = [n for n in _lengths(lab, setup) if patient or n <= max(MODERATE, 5 * setup.updates)]
     lengths = [n for n in lengths if lab.limited(setup.tuned(setup.rate, n)).updates == n]
     best = 0.0
     yield setup
@@ -337,6 +240,25 @@ def _candidates(lab: StartsLab, setup: Setup, patient: bool) -> Iterator[Setup]:
             return  # the failures are stuck, not slow
         if best:
             rates = sorted(rates, key=lambda rate: -shares[rate])[:2]
+
+
+def _rates(lab: StartsLab, setup: Setup) -> list[float]:
+    """Learning rates that often suit this optimiser, lowest first."""
+    optimizer = setup.recipe.optimizer
+    usual = (0.01, 0.1, 1) if optimizer.name == "sgd" else (0.001, 0.01, 0.1)
+    rates = [float(f"{rate * max(1 - optimizer.momentum, 0.01):.1g}") for rate in usual]
+    return [lab.limited(setup.tuned(rate, 1)).rate for rate in rates]
+
+
+def _lengths(lab: StartsLab, setup: Setup) -> list[int]:
+    """Longer trainings that the budget allows, as updates that make a round epoch count."""
+    batches = setup.batching.batches(len(lab.case.X))
+    wanted = [n for n in LENGTHS if 2.5 * setup.updates <= n <= max(10_000, 15 * setup.updates)]
+    rounded = {batches * max(1, int(float(f"{n / batches:.1g}"))) for n in wanted}
+    longer = sorted(n for n in rounded if n > setup.updates)
+    starts = {n: lab.starts(setup.tuned(setup.rate, n)) for n in longer}
+    # The very long ones are not worth their cost on a handful of starts.
+    return [n for n in longer if starts[n] > (0 if n <= MODERATE else min(STARTS))]
 
 
 def _clearly_beats(first: Share, second: Share) -> bool:

@@ -1,4 +1,4 @@
-"""What `diagnose` asks of Keras itself."""
+"""Variants of a model that the fast trainer cannot follow, trained by Keras for `diagnose`."""
 
 import inspect
 import math
@@ -12,12 +12,12 @@ from typing import Any
 import keras
 import numpy as np
 
-from course_utils.activations import Activation, Part, Step
-from course_utils.keras_io.build import own_copy, random_state_kept, set_weights
+from course_utils.activations import Activation, Part, Step, name_of
+from course_utils.keras_io.build import new_model, random_state_kept, set_weights
 from course_utils.keras_io.compiled import CompileReader
 from course_utils.keras_io.layers import LayerReader, layer_chain, title
 from course_utils.keras_io.read import read_network
-from course_utils.keras_io.source import varied_source
+from course_utils.keras_io.source import model_source
 from course_utils.recipe import Dense, Optimizer, Reading, Recipe, Unsupported
 from course_utils.validation import Array
 
@@ -34,19 +34,15 @@ NUMBERS_AT_ONCE, UPDATES_AT_ONCE = 4_000_000, 2000  # in one call of fit
 
 
 class Clones:
-    """Trains variants of a model that the fast trainer cannot follow, by running their source.
-
-    `recipe` is the nearest plain form of the model, and `kept` names the parts that it only stands
-    in for. `layers` names those of its layers that need Keras.
-    """
+    """`recipe` is the model's nearest plain form, and `kept` names what it only stands in for."""
 
     def __init__(self, model: Any, reading: Reading, X: Array) -> None:
         self._old = model
         self._compiled: dict[str, Any] = {}
-        self.weight_count, self.layers = model.count_params(), set(PLAIN_LAYERS)
+        self.weight_count = model.count_params()
         network, settings = reading.network, CompileReader(model)
         functions = [getattr(layer, "activation", None) for layer in model._flatten_layers()]
-        own = [f for f in functions if inspect.isfunction(f) and not _is_keras_own(f)]
+        own = [f for f in filter(inspect.isfunction, functions) if not _is_keras_own(f)]
         self._functions = {function.__name__: function for function in own}
         self.kept = {"functions"} if own else set()
         if reading.loss is None or any("loss" in each for each in settings.obstacles):
@@ -66,15 +62,20 @@ class Clones:
         else:
             self._read_layers(reading)
 
+    def are_needed(self, recipe: Recipe, kept: Collection[str]) -> bool:
+        """Does this variant still have a part that only Keras can train?"""
+        steps = [*recipe.input_steps, *(step for layer in recipe.layers for step in layer.steps)]
+        return bool(kept) or any(name_of(step) in PLAIN_LAYERS for step in steps)
+
     def outputs(
         self, recipe: Recipe, kept: Collection[str], X: Array, y: Array, asked: Array, starts: int,
         **settings: Any,
     ) -> Generator[float, None, Array]:  # fmt: skip
         """Steps that return each start's outputs for the rows that are `asked`."""
         any_rate = replace(recipe, optimizer=replace(recipe.optimizer, learning_rate=1))
-        key, outputs = varied_source(any_rate, kept), []
+        key, outputs = model_source(any_rate, kept), []
         if key not in self._compiled:
-            model = self._built(varied_source(recipe, kept), settings["seed"])
+            model = self._built(recipe, kept, settings["seed"])
             self._compiled[key] = model, [x.numpy() for x in model.optimizer.variables]
         model, untrained = self._compiled[key]
         for start in range(starts):
@@ -93,13 +94,13 @@ class Clones:
     def trained_model(
         self, recipe: Recipe, kept: Collection[str], X: Array, y: Array, **settings: Any
     ) -> Any:
-        model = self._built(varied_source(recipe, kept), settings["seed"])
+        model = self._built(recipe, kept, settings["seed"])
         list(self._fit(model, X, y, **settings))
         return model
 
     def copy(self) -> Any:
         """The model with its weights, and a new optimiser."""
-        model = self._built(varied_source(self.recipe, self.kept), 0)
+        model = self._built(self.recipe, self.kept, 0)
         set_weights(model, self._old.get_weights())
         return model
 
@@ -119,13 +120,12 @@ class Clones:
             input_steps = ()
         self.recipe = replace(self.recipe, layers=layers, input_steps=input_steps)
 
-    def _built(self, source: str, seed: int) -> Any:
-        names = {"keras": keras, "old": self._old}
+    def _built(self, recipe: Recipe, kept: Collection[str], seed: int) -> Any:
         with self._guarded():
             random.seed(seed)
-            exec(source, names)  # the lines of a fix, which hold numbers and Keras's own names
-            names["model"].optimizer.build(names["model"].trainable_weights)
-        return names["model"]
+            model = new_model(replace(recipe, metrics=()), None, kept, self._old)
+            model.optimizer.build(model.trainable_weights)
+        return model
 
     def _fit(
         self, model: Any, X: Array, y: Array, epochs: int, batch_size: Any, shuffle: bool,
@@ -174,38 +174,3 @@ def _part(layer: Any) -> Part:
         if key in usual and isinstance(value, int | float) and value != usual[key].default
     }
     return Part(title(layer), **settings)
-
-
-def metric_from(source: str) -> Any:
-    """The metric that a fix prints, so that the one which is tried is the one which is pasted."""
-    return eval(source, {"keras": keras})  # the source is the course's own, never a user's text
-
-
-def finished(model: Any, metric: str, scaling: tuple[Array, Array] | None = None) -> Any:
-    """The model compiled again for this metric, and with any standardising of its labels undone."""
-    if scaling:
-        mean, spread = scaling
-        with random_state_kept():
-            model.add(keras.layers.Rescaling(spread.tolist(), mean.tolist()))
-    model.compile(model.optimizer, model.loss, metrics=[metric_from(metric)])
-    return model
-
-
-def reported_accuracies(metrics: Sequence[Any], outputs: Array, y: Array) -> list[float]:
-    """What `evaluate` would give on these outputs, for those of the metrics that are accuracies."""
-    copies = [own_copy(metric) for metric in metrics if _is_accuracy(metric)]
-    if not copies:
-        return []
-    # A stand-in, since evaluating the learner's model would change its metrics' state.
-    with random_state_kept():
-        stand_in = keras.Sequential([keras.Input(outputs.shape[1:]), keras.layers.Identity()])
-        stand_in.compile(optimizer=None, metrics=copies)
-        labels, given = (keras.ops.convert_to_tensor(a, "float32") for a in (y, outputs))
-        results = stand_in.compute_metrics(None, labels, given)
-    return [float(value) for name, value in results.items() if name != "loss"]
-
-
-def _is_accuracy(metric: Any) -> bool:
-    name = metric if isinstance(metric, str) else title(metric) + getattr(metric, "name", "")
-    name = name.lower().replace("_", "")
-    return (name == "acc" or "accuracy" in name) and "topk" not in name

@@ -1,29 +1,36 @@
 """Step 3: faults that inspection can see or suspect, each with the change that would mend it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 
 from course_utils.activations import Part, name_of, sigmoid
-from course_utils.diagnosis.codes import DEAD, UNEXPLAINED, Finding
+from course_utils.diagnosis.causes import DEAD, UNEXPLAINED, Finding
 from course_utils.diagnosis.phrases import capital, counted, listed, named
 from course_utils.diagnosis.setups import Setup, mean_and_spread, starts_as_usual
-from course_utils.diagnosis.step1_case import Case
-from course_utils.diagnosis.step1_labels import SPARSE, classes_of, is_one_hot
+from course_utils.diagnosis.step1_case import ROWS_AT_ONCE, Case, sample
+from course_utils.diagnosis.step1_labels import SPARSE, classes_of, fitting_metric, is_one_hot
 from course_utils.diagnosis.step2_evidence import Evidence
 from course_utils.network import Layer
 from course_utils.validation import Array
+
+METRIC_SLACK = 0.025  # by less than this, a sample's reported accuracy misleads nobody
 
 
 @dataclass(frozen=True)
 class Suspect(Finding):
     """A `proven` fault needs no experiment. A `likely` one is worth trying on any model."""
 
-    mend: Callable[[Setup], Setup]
+    mend: Callable[[Setup], Setup] = lambda setup: setup
     proven: bool = False
     likely: bool = False
+
+    @classmethod
+    def of(cls, finding: Finding, mend: Callable[[Setup], Setup]) -> "Suspect":
+        return cls(finding.code, finding.explanation, mend)
 
 
 def mended(setup: Setup, suspects: Iterable[Suspect]) -> Setup:
@@ -47,11 +54,10 @@ def uneven_split(evidence: Evidence) -> Iterator[Suspect]:
     case, yardstick, end = evidence.case, evidence.yardstick, len(evidence.case.X)
     if case.validation is None:
         return
-    seen, unseen = yardstick.own(np.arange(end)), yardstick.own(np.arange(end, yardstick.count))
     labels, inputs = _shift(yardstick.targets, end), _shift(case.every_X, end)
     if case.is_table and case.split:
         why = "Each row of a truth table is a fact of its own, so none can be held out."
-    elif unseen.loss < 1.5 * seen.loss + 0.05 or case.is_table:
+    elif yardstick.unseen.loss < 1.5 * yardstick.seen.loss + 0.05 or case.is_table:
         return
     elif labels.max() > 0.75:
         why = "The held-out rows have other labels than the training rows have, far beyond chance."
@@ -64,8 +70,44 @@ def uneven_split(evidence: Evidence) -> Iterator[Suspect]:
             " validation_split takes the last rows, before any shuffling. (If they are later in "
             "time, that is the honest test, and the model does not carry over.)"
         )
-    why += f" On them it has {yardstick.result(unseen)}."
-    yield Suspect("uneven-split", why, lambda setup: setup, proven=True)
+    why += f" On them it has {yardstick.result(yardstick.unseen)}."
+    yield Suspect("uneven-split", why, proven=True)
+
+
+def inspected_causes(evidence: Evidence, suspects: list[Suspect]) -> list[Finding]:
+    """The likeliest causes where no experiment can tell. Only the proven ones are facts."""
+    seen: list[Finding] = [each for each in suspects if each.proven or each.likely]
+    if not seen and (evidence.silent or (evidence.crippled and evidence.case.is_table)):
+        seen = [DEAD]
+    proven = [each for each in suspects if each.proven]
+    return [x if x in proven else replace(x, suspected=True) for x in seen] or [UNEXPLAINED]
+
+
+def reported_accuracies(case: Case, metrics: Sequence[Any]) -> list[float]:
+    """What Keras's `evaluate` would give for those of the metrics that are accuracies."""
+    from course_utils.keras_io.compiled import accuracies
+
+    if not (case.can_train and case.updates):
+        return []
+    rows = sample(len(case.X), ROWS_AT_ONCE)
+    return accuracies(metrics, case.network.values(case.X[rows])[-1], case.y[rows])
+
+
+def metric_mismatch(case: Case, reported: list[float]) -> Finding | None:
+    """It is a fault of the measure, so it needs no experiment and no new training."""
+    if case.is_quantity:
+        why = f"y is a quantity, so Keras's accuracy of {reported[0]:.0%} says nothing."
+        return Finding("metric-mismatch", why)
+    metric = fitting_metric(case.y, case.units, case.network.logits, is_quantity=False)
+    (rightly,) = reported_accuracies(case, [metric])
+    worst = max(reported, key=lambda accuracy: abs(accuracy - rightly))
+    if abs(worst - rightly) < (1e-6 if case.is_table else METRIC_SLACK):
+        return None
+    why = (
+        f"Keras reports an accuracy of {worst:.0%} where the true one is {rightly:.0%}, because "
+        "the metric does not read the outputs as the labels mean them."
+    )
+    return Finding("metric-mismatch", why)
 
 
 def _shift(columns: Array, end: int) -> Array:
@@ -80,13 +122,13 @@ def _missing(case: Case) -> Iterator[Suspect]:
     if any(case.gaps):
         places = [f"{counted(n, 'row')} of {x}" for n, x in zip(case.gaps, "Xy", strict=True) if n]
         why = f"NaN or infinity stands in {listed(places)}. One such value ruins the weights."
-        yield Suspect("missing-values", why, lambda setup: setup, proven=True)
+        yield Suspect("missing-values", why, proven=True)
 
 
 def _label_coding(case: Case) -> Iterator[Suspect]:
     y, classes = case.every_y, classes_of(case.every_y).max() + 1
     least, most = _output_range(case.network.layers[-1])
-    reader = "the output lies"
+    reader, is_one_sided = "the output lies", y.min() >= 0.5 or y.max() <= 0.5
     if "crossentropy" in case.loss_name:
         least, most, reader = 0, 1, "cross-entropy needs labels"
     if not case.labels_fit:
@@ -100,7 +142,7 @@ def _label_coding(case: Case) -> Iterator[Suspect]:
     elif y.min() < least - 1e-6 or y.max() > most + 1e-6:
         span = f"at or above {least:z.2g}" if most > 1e6 else f"between {least:z.2g} and {most:.2g}"
         why = f"y holds {_values(y)}, but {reader} {span}."
-    elif y.ndim == 1 and classes == 2 and y.min() >= 0 and y.max() <= 1 and _one_sided(y):
+    elif y.ndim == 1 and classes == 2 and y.min() >= 0 and y.max() <= 1 and is_one_sided:
         why = f"y holds {_values(y)}, which lie on the same side of 0.5."
     else:
         return
@@ -109,19 +151,13 @@ def _label_coding(case: Case) -> Iterator[Suspect]:
         if case.is_quantity:
             return setup.with_usual_output(case)
         as_table = y.ndim == 2 and (case.labels_fit or not is_one_hot(y))
-        setup = replace(setup, recode="table" if as_table else "numbers")
-        if y.ndim == 1 and np.array_equal(case.every_y, classes_of(case.every_y)):
-            setup = replace(setup, recode="")
+        setup = setup.with_plain_labels(case, as_table)
         sparse = case.loss_name == SPARSE and case.units >= classes
         binary = case.units == 1 and classes <= 2 and not as_table
         fits = case.labels_fit if as_table else sparse or binary
         return setup if fits else setup.with_usual_output(case)
 
     yield Suspect("label-coding", why, mend, proven=True)
-
-
-def _one_sided(y: Array) -> bool:
-    return bool(y.min() >= 0.5 or y.max() <= 0.5)
 
 
 def _values(y: Array) -> str:
@@ -143,8 +179,9 @@ def _contradictions(case: Case, target: float) -> Iterator[Suspect]:
             "that has another label. Equal inputs give equal outputs, so no network gets more than "
             f"{(~conflicts.outvoted).sum():,} of the {len(case.X):,} rows right."
         )
-        mend = lambda setup: replace(setup, drop_outvoted=True)  # noqa: E731
-        yield Suspect("contradictory-labels", why, mend, proven=True)
+        yield Suspect(
+            "contradictory-labels", why, partial(replace, drop_outvoted=True), proven=True
+        )
 
 
 def _one_unit_softmax(case: Case) -> Iterator[Suspect]:
@@ -156,14 +193,11 @@ def _one_unit_softmax(case: Case) -> Iterator[Suspect]:
             for layer, guilty in zip(setup.hidden, found, strict=False)
         ]
         setup = setup.with_layers([*hidden, setup.output])
-        if (
-            found[-1]
-            and setup.output.units == 1
-            and "categorical" not in case.loss_name
-            and not case.is_quantity
-        ):
-            return setup.with_output(activation="sigmoid")
-        return setup.with_usual_output(case) if found[-1] else setup
+        if not found[-1]:
+            return setup
+        if setup.output.units > 1 or "categorical" in case.loss_name or case.is_quantity:
+            return setup.with_usual_output(case)
+        return setup.with_output(activation="sigmoid")
 
     if any(found):
         why = (
@@ -220,7 +254,7 @@ def _linear(case: Case, target: float) -> Iterator[Suspect]:
         return
     inputs = case.network.features(case.X) if case.network.features else case.X
     keep, binary = ~case.conflicts.outvoted, case.classes.max() <= 1
-    if binary and is_separable(inputs[keep], case.classes[keep]):
+    if binary and _is_separable(inputs[keep], case.classes[keep]):
         return
     why = "It has no hidden layer, so its boundary is straight"
     if hidden:
@@ -256,18 +290,14 @@ def _odd_start(evidence: Evidence) -> Iterator[Suspect]:
 
 
 def _frozen(case: Case) -> Iterator[Suspect]:
-    frozen = [
-        number for number, layer in enumerate(case.reading.layers, start=1) if not layer.trainable
-    ]
-    if frozen:
+    if frozen := [n for n, layer in enumerate(case.reading.layers, 1) if not layer.trainable]:
         why = f"With trainable=False, training cannot change {named('layer', frozen)}."
-        yield Suspect("frozen-layers", why, Setup.unfrozen, likely=True)
+        mend = partial(Setup.with_every_layer, trainable=True, frozen_weights=())
+        yield Suspect("frozen-layers", why, mend, likely=True)
 
 
 def _no_bias(case: Case, target: float) -> Iterator[Suspect]:
-    without = [
-        number for number, layer in enumerate(case.reading.layers, start=1) if not layer.use_bias
-    ]
+    without = [n for n, layer in enumerate(case.reading.layers, 1) if not layer.use_bias]
     if not without:
         return
     why = f"With use_bias=False in {named('layer', without)}, those units' boundaries cannot shift."
@@ -282,7 +312,7 @@ def _no_bias(case: Case, target: float) -> Iterator[Suspect]:
             "weights, so its output cannot move."
         )
     proven = case.reading.recipe is not None and 1 - pinned.mean() < target
-    mend = lambda setup: setup.with_every_layer(use_bias=True)  # noqa: E731
+    mend = partial(Setup.with_every_layer, use_bias=True)
     yield Suspect("no-bias", why, mend, bool(proven), likely=bool(pinned.any()))
 
 
@@ -315,7 +345,7 @@ def _lag(case: Case) -> Iterator[Suspect]:
             f"slow running averages, which have not caught up in {counted(case.updates, 'update')}."
         )
         quick = Part("BatchNormalization", momentum=0.9 if case.updates > 150 else 0.5)
-        mend = lambda setup: setup.with_step(quick.name, quick)  # noqa: E731
+        mend = partial(Setup.with_step, name=quick.name, step=quick)
         yield Suspect("lagging-batch-norm", why, mend, likely=True)
 
 
@@ -336,8 +366,9 @@ def _input_scale(case: Case) -> Iterator[Suspect]:
         f"Input {column + 1} runs from {X[:, column].min():z.4g} to {X[:, column].max():z.4g}. "
         f"Starting weights suit inputs of about -1 to 1; {effect}."
     )
-    mend = lambda setup: replace(setup, standardise=True)  # noqa: E731
-    yield Suspect("input-scale", why, mend, likely=bool(size.max() > 10))
+    yield Suspect(
+        "input-scale", why, partial(replace, standardise=True), likely=bool(size.max() > 10)
+    )
 
 
 def _target_scale(case: Case) -> Iterator[Suspect]:
@@ -364,14 +395,14 @@ def _order(evidence: Evidence) -> Iterator[Suspect]:
             f"Only {yardstick.rare.mean():.1%} of the rows are not of class {yardstick.commonest}, "
             "so always answering that class costs little loss, and gives a high accuracy."
         )
-        mend = lambda setup: setup.with_batching(class_weight=yardstick.class_weight)  # noqa: E731
+        mend = partial(Setup.with_batching, class_weight=yardstick.class_weight)
         yield Suspect("class-imbalance", why, mend, likely=True)
 
 
-def is_separable(X: Array, classes: Array) -> bool:
+def _is_separable(X: Array, classes: Array) -> bool:
     """Does one straight boundary part two classes? Newton's method finds it if one does."""
-    spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
-    rows = np.column_stack([(X - X.mean(axis=0)) / spread, np.ones(len(X))])
+    mean, spread = mean_and_spread(X)
+    rows = np.column_stack([(X - mean) / spread, np.ones(len(X))])
     rows *= (2 * classes - 1)[:, None]
     weights = np.zeros(rows.shape[1])
     for _ in range(40):
@@ -403,12 +434,3 @@ def _are_twins(layer: Layer) -> bool:
     """Do all its units have the same weights and bias?"""
     incoming = np.vstack([layer.weights, layer.bias])
     return layer.units > 1 and np.allclose(incoming, incoming[:, :1], rtol=1e-4, atol=0)
-
-
-def inspected_causes(evidence: Evidence, suspects: list[Suspect]) -> list[Finding]:
-    """The likeliest causes where no experiment can tell. Only the proven ones are facts."""
-    seen: list[Finding] = [each for each in suspects if each.proven or each.likely]
-    if not seen and (evidence.silent or (evidence.crippled and evidence.case.is_table)):
-        seen = [DEAD]
-    proven = [each for each in suspects if each.proven]
-    return [x if x in proven else replace(x, suspected=True) for x in seen] or [UNEXPLAINED]

@@ -1,4 +1,4 @@
-"""Step 5: a fix that was tried, as instructions and as a trained model."""
+"""Step 6: a fix that was tried, as instructions and as a trained model."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,26 +7,16 @@ from typing import Any
 
 from course_utils.activations import Step, name_of
 from course_utils.diagnosis.phrases import counted, listed
-from course_utils.diagnosis.setups import (
-    Setup,
-    are_pixels,
-    is_extra,
-    mean_and_spread,
-    starts_as_usual,
-)
-from course_utils.diagnosis.step1_case import Case
+from course_utils.diagnosis.setups import Setup, is_extra, mean_and_spread, starts_as_usual
+from course_utils.diagnosis.step1_case import Batching, Case
+from course_utils.diagnosis.step1_labels import fitting_metric
 from course_utils.diagnosis.step2_yardstick import Result
-from course_utils.diagnosis.step4_lab import Verdict
-from course_utils.diagnosis.step5_lines import fitting_metric, keras_lines, metric_line
+from course_utils.diagnosis.step4_experiments import Verdict
+from course_utils.diagnosis.step6_fix_code import data_changes, keras_lines, metric_line
+from course_utils.keras_io.source import metric_source
 from course_utils.recipe import OPTIMIZERS, Dense
 from course_utils.scoring import RELIABLE, Share
 from course_utils.validation import Array
-
-_RECODING = {
-    "numbers": "in the data, number the classes from 0",
-    "table": "in the data, write the labels as zeros and ones",
-    "scores": "standardise the labels for training",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,76 +49,58 @@ def training_fix(case: Case, old: Setup, new: Setup, verdict: Verdict) -> Fix:
     epochs = new.epochs(math.floor(len(X) * (1 - case.split)) if splits_again else len(X))
 
     def build() -> Any:
-        from course_utils.keras_io.trials import finished
+        from course_utils.keras_io.build import finished
 
         scaling = mean_and_spread(case.every_y) if new.recode == "scores" else None
         return (model := verdict.train()) and finished(model, metric, scaling)
 
-    changes = [*_data(case, old, new), *_hidden(old, new), *_layers(old, new), *_training(old, new)]
+    changes = [*_batching(old.batching, new.batching), *(w for w, _ in data_changes(case, new))]
+    changes += [*_hidden(old, new), *_layers(old, new), *_training(old, new)]
     if new.updates != old.updates:
         changes.append(f"train for {counted(epochs, 'epoch')}")
     code = keras_lines(case, new, metric, epochs)
     return Fix(tuple(changes), code, X, y, build, new, verdict.after, epochs)
 
 
-def metric_fix(case: Case, metric: str, clones: Any) -> Fix:
+def metric_fix(case: Case, clones: Any) -> Fix:
     """The same weights and optimiser, with another metric."""
     recipe, state = case.reading.recipe, case.reading.state
+    metric = fitting_metric(case.y, case.units, case.network.logits, case.is_quantity)
 
     def build() -> Any:
-        from course_utils.keras_io.build import build_model
-        from course_utils.keras_io.trials import finished
+        from course_utils.keras_io.build import build_model, finished
 
-        model = (
-            build_model(replace(recipe, metrics=()), state) if recipe else clones and clones.copy()
-        )
-        return model and finished(model, metric)
+        if recipe:
+            return finished(build_model(replace(recipe, metrics=()), state), metric)
+        return clones and finished(clones.copy(), metric)
 
-    return Fix((f"compile with metrics=[{metric}]",), metric_line(metric), case.X, case.y, build)
+    change = f"compile with {metric_source(metric)}"
+    return Fix((change,), metric_line(metric), case.X, case.y, build)
 
 
-def _data(case: Case, old: Setup, new: Setup) -> Iterator[str]:
-    if case.gaps[0]:
-        yield "fill each missing input with its column's mean"
-    if case.gaps[1]:
-        yield "drop the rows that have no label"
-    if case.mixed:
-        yield "train on every row" if case.is_table else "shuffle the rows before fit splits them"
-    if new.batching.class_weight != old.batching.class_weight:
-        yield f"pass class_weight={dict(new.batching.class_weight)}"
-    if new.batching.shuffle != old.batching.shuffle:
+def _batching(old: Batching, new: Batching) -> Iterator[str]:
+    if new.class_weight != old.class_weight:
+        yield f"pass class_weight={dict(new.class_weight)}"
+    if new.shuffle != old.shuffle:
         yield "let fit shuffle the rows"
-    if new.batching.batch_size != old.batching.batch_size:
-        yield f"use batches of {new.batching.batch_size}"
-    if new.recode:
-        yield _RECODING[new.recode]
-    if new.drop_outvoted:
-        yield (
-            "in the data, give equal rows one label (only you know which is true; the trial kept "
-            "the most common, or the first in a tie)"
-        )
-    if new.standardise and are_pixels(case.X):
-        yield "divide the pixels by 255"
-    elif new.standardise:
-        yield "standardise the inputs (subtract the mean, divide by the standard deviation)"
+    if new.batch_size != old.batch_size:
+        yield f"use batches of {new.batch_size}"
 
 
 def _hidden(old: Setup, new: Setup) -> Iterator[str]:
-    sizes = listed(layer.units for layer in new.hidden) if new.hidden else ""
-    layers = "hidden layer" if len(new.hidden) == 1 else "hidden layers"
     if not new.hidden:
         yield from ["use no hidden layer"] if old.hidden else []
         return
+    sizes = listed(layer.units for layer in new.hidden)
+    layers = "hidden layer" if len(new.hidden) == 1 else "hidden layers"
     if len(old.hidden) != len(new.hidden) or "layers" in old.kept - new.kept:
         article = "a " if len(new.hidden) == 1 else ""
         yield f"use {article}{layers} of {sizes} {_activation(new.hidden[0])} units"
         return
     if old.recipe.sizes[:-1] != new.recipe.sizes[:-1]:
         yield f"give the {layers} {sizes} units"
-    pairs = zip(old.hidden, new.hidden, strict=True)
-    if names := {
-        _activation(after): 0 for x, after in pairs if _activation(x) != _activation(after)
-    }:
+    pairs = zip(map(_activation, old.hidden), map(_activation, new.hidden), strict=True)
+    if names := dict.fromkeys(after for before, after in pairs if before != after):
         yield f"give the {layers} the {listed(names)} activation"
 
 

@@ -1,32 +1,30 @@
-"""Step 6: the result of `diagnose`, its words, and how it shows in a notebook and a terminal."""
+"""Step 7: the result of `diagnose`, its words, and how it shows in a notebook and a terminal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from textwrap import fill
 from typing import Any
 
 import numpy as np
 
-from course_utils.diagnosis.codes import Finding
 from course_utils.diagnosis.phrases import counted, named, of_starts, roughly
 from course_utils.diagnosis.step1_case import Case
 from course_utils.diagnosis.step2_evidence import Evidence
 from course_utils.diagnosis.step2_yardstick import Result
-from course_utils.diagnosis.step4_lab import Verdict
-from course_utils.diagnosis.step4_starts import MAX_ROWS
-from course_utils.diagnosis.step5_fix import Fix
+from course_utils.diagnosis.step4_experiments import SOLVED_ROWS, Verdict
+from course_utils.diagnosis.step6_fix import Fix
 from course_utils.display import as_html
 from course_utils.scoring import RELIABLE, Share
 
 
 @dataclass(frozen=True)
 class Section:
-    """One part of the report. Its `kind` is summary, evidence, luck, left out or fix."""
+    """One part of the report."""
 
     heading: str
     sentences: tuple[str, ...]
-    code: str
-    kind: str
+    code: str = ""
 
     def __str__(self) -> str:
         lines = [
@@ -41,33 +39,34 @@ class Section:
         return f"<p><b>{as_html(self.heading)}</b></p>{paragraphs}{code}"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Diagnosis:
-    """What is wrong with a model, the evidence, and a fix that was tried.
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Diagnosis(Verdict):
+    """What is wrong with a model, the evidence and its `facts`, and a fix that was tried."""
 
-    `before` is how the model did: for a truth table the `Share` of fresh starts that its set-up
-    solves, and for a sample its held-out `Result`, which `comparison` sets beside others.
-    `left_out` says which checks could not be made. `sections` is the whole report as plain text.
-    """
-
-    findings: Sequence[Finding]
     evidence: Evidence
+    facts: Sequence[str]
     target_accuracy: float | None
-    before: Share | Result | None
-    comparison: Mapping[str, Result]
     fix: Fix | None
-    left_out: str
-    sections: Sequence[Section]
 
     @property
     def causes(self) -> list[str]:
         """The codes of the causes, the root cause first; empty when all is well."""
         return [finding.code for finding in self.findings]
 
-    @property
-    def after(self) -> Share | Result | None:
-        """The same measure as `before`, with the fix."""
-        return self.fix.after if self.fix else None
+    @cached_property
+    def sections(self) -> list[Section]:
+        """The report: three lines with the cause and the fix, and then all that bears them out."""
+        untested = "Not tested, but it would explain this: "
+        reasons = [f"{untested if x.suspected else ''}{x.explanation}" for x in self.findings]
+        facts = (*reasons, *self.facts, *_comparison(self))
+        report = [_summary(self), Section("The evidence", facts)]
+        if isinstance(self.before, Share):
+            report.append(_luck_or_design(self.evidence.case, self.before))
+        if self.left_out:
+            report.append(Section("Left out", (self.left_out,)))
+        if self.fix:
+            report.append(Section("The fix in Keras", (), self.fix.code))
+        return report
 
     def fixed_model(self) -> Any:
         """A new Keras model with the fix, already trained; or None."""
@@ -103,55 +102,31 @@ class Diagnosis:
         display({"text/plain": _text(rest), "text/html": below}, raw=True)
 
 
-def sections(
-    evidence: Evidence, verdict: Verdict, fix: Fix | None, left_out: str, by_row: bool
-) -> list[Section]:
-    """The report: three lines with the cause and the fix, and then all that bears them out."""
-    findings, case = verdict.findings, evidence.case
-    reasons = [
-        f"Not tested, but it would explain this: {each.explanation}"
-        if each.suspected
-        else each.explanation
-        for each in findings
-    ]
-    facts = (*reasons, *verdict.facts, *_comparison(case, verdict.comparison))
-    report = [
-        _summary(evidence, verdict, fix, by_row),
-        Section("The evidence", facts, "", "evidence"),
-    ]
-    if isinstance(verdict.before, Share):
-        report.append(_luck_or_design(case, verdict.before))
-    if left_out:
-        report.append(Section("Left out", (left_out,), "", "left out"))
-    if fix:
-        report.append(Section("The fix in Keras", (), fix.code, "fix"))
-    return report
-
-
-def _summary(evidence: Evidence, verdict: Verdict, fix: Fix | None, by_row: bool) -> Section:
-    findings = verdict.findings
+def _summary(diagnosis: Diagnosis) -> Section:
+    findings, evidence, fix = diagnosis.findings, diagnosis.evidence, diagnosis.fix
     if not findings:
         sentence = "On held-out rows, nothing that was tried does clearly better."
-        is_held_out = verdict.comparison and not evidence.case.is_table
+        is_held_out = diagnosis.comparison and not evidence.case.is_table
         sentence = sentence if is_held_out else "The network has learned these rows."
-        return Section("Nothing is wrong", (sentence,), "", "summary")
+        return Section("Nothing is wrong", (sentence,))
     causes = [
         f"{'possibly, ' if each.suspected else ''}{_lower(each.headline)} ({each.code})"
         for each in findings
     ]
-    lines = [f"{'' if by_row else _one_class(evidence)}Cause: {'; also, '.join(causes)}."]
+    opening = "" if diagnosis.target_accuracy else _one_class(evidence)
+    lines = [f"{opening}Cause: {'; also, '.join(causes)}."]
     if fix is None:
         lines.append(f"To try: {_lower(findings[0].remedy)}")
         lines.append(
             "This is not a tested fix: nothing that was tried works better."
-            if verdict.comparison or verdict.before
+            if diagnosis.comparison or diagnosis.before
             else "This is not a tested fix."
         )
     else:
         again = "build the model again and train it, so that it starts from new weights"
         changes = "; ".join(fix.changes) or (again if evidence.case.updates else "train it")
-        lines += [f"Fix: {changes}.", _result(evidence.case, verdict, fix)]
-    return Section("What is wrong", tuple(lines), "", "summary")
+        lines += [f"Fix: {changes}.", _result(evidence.case, diagnosis.before, fix)]
+    return Section("What is wrong", tuple(lines))
 
 
 def _one_class(evidence: Evidence) -> str:
@@ -164,16 +139,12 @@ def _one_class(evidence: Evidence) -> str:
     )
 
 
-def _result(case: Case, verdict: Verdict, fix: Fix) -> str:
-    before, after = verdict.before, fix.after
+def _result(case: Case, before: Share | Result | None, fix: Fix) -> str:
+    after = fix.after
     if isinstance(after, Share):
-        earlier = (
-            f" Before: {roughly(before)}." if isinstance(before, Share) and fix.changes else ""
-        )
-        verdict_text = (
-            "Result" if fix.reliable else "Result, the closest to reliable that was found"
-        )
-        return f"{verdict_text}: success from {of_starts(after)}.{earlier}"
+        opening = "Result" if fix.reliable else "Result, the closest to reliable that was found"
+        end = f" Before: {roughly(before)}." if isinstance(before, Share) and fix.changes else ""
+        return f"{opening}: success from {of_starts(after)}.{end}"
     if after is None:
         return "Result: the weights stay as they are, and Keras reports how well they do."
     rows = f"the {after.rows:,} rows" if case.is_table else counted(after.rows, "held-out row")
@@ -185,7 +156,8 @@ def _result(case: Case, verdict: Verdict, fix: Fix) -> str:
     return sentence
 
 
-def _comparison(case: Case, results: Mapping[str, Result]) -> list[str]:
+def _comparison(diagnosis: Diagnosis) -> list[str]:
+    case, results = diagnosis.evidence.case, diagnosis.comparison
     if not results:
         return []
     count = next(iter(results.values())).rows
@@ -204,9 +176,9 @@ def _luck_or_design(case: Case, before: Share) -> Section:
         verdict = "Design: another seed will not help."
     updates = counted(case.updates, "update")
     sentences = [f"{verdict} Success with the same {updates}: {of_starts(before)}."]
-    if len(case.X) > MAX_ROWS:
-        sentences.append(f"The experiments used a sample of {MAX_ROWS:,} rows.")
-    return Section("Luck or design", tuple(sentences), "", "luck")
+    if len(case.X) > SOLVED_ROWS:
+        sentences.append(f"The experiments used a sample of {SOLVED_ROWS:,} rows.")
+    return Section("Luck or design", tuple(sentences))
 
 
 def _lower(sentence: str) -> str:

@@ -1,4 +1,4 @@
-"""Step 4 for a sample: a cause is whatever, once mended, improves the held-out result.
+"""Step 5 for a sample: a cause is whatever, once mended, improves the held-out result.
 
 The model is set beside a constant answer, a linear model and a generous network. If it falls
 short, mends are added until it does not. Then each is taken away again, to see if it mattered.
@@ -10,17 +10,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-import numpy as np
-
-from course_utils.diagnosis.codes import DEAD, STUCK, SWAPPED, UNTRAINED, Finding
+from course_utils.diagnosis.causes import DEAD, STUCK, SWAPPED, UNTRAINED, Finding
 from course_utils.diagnosis.phrases import counted
-from course_utils.diagnosis.setups import ADAM, SQUARED, Recoding, Setup
+from course_utils.diagnosis.setups import ADAM, SQUARED, Setup
 from course_utils.diagnosis.step1_case import Batching
-from course_utils.diagnosis.step2_evidence import Evidence
 from course_utils.diagnosis.step2_yardstick import Marks
-from course_utils.diagnosis.step3_checks import Suspect, inspected_causes, is_linear, mended
-from course_utils.diagnosis.step4_folds import FoldsLab
-from course_utils.diagnosis.step4_lab import Verdict
+from course_utils.diagnosis.step3_suspects import Suspect, inspected_causes, is_linear, mended
+from course_utils.diagnosis.step4_experiments import FoldsLab, Verdict
 from course_utils.recipe import Dense, Optimizer
 
 # A gain matters if it is this share of all that can be gained, and this much in the user's measure.
@@ -32,6 +28,14 @@ NO_SIGNAL = Finding(
     "On held-out rows, neither a linear model nor a generous network beats a constant answer by "
     "more than chance. A network can learn these rows by heart, but that will not carry over.",
 )
+LINEAR = Finding(
+    "no-nonlinearity",
+    "With no activation in a hidden layer it is a linear model, and the data is not linear.",
+)
+NARROW = Finding(
+    "too-narrow",
+    "At this width, none of the trainings that were tried does as well as a wider network.",
+)
 OVERFITTING = Finding(
     "overfitting",
     "It has fitted the noise of its training rows, so it does worse on new rows than a network "
@@ -41,7 +45,7 @@ OVERFITTING = Finding(
 
 @dataclass
 class Judge:
-    """Compares marks, given the best that a reference reached."""
+    """Compares marks, and the user's set-up under some mends, given the best reference."""
 
     lab: FoldsLab
     best: Marks
@@ -59,45 +63,52 @@ class Judge:
         seen = by_heart or self.lab.yardstick.points(better, worse) >= least_points
         return share >= least_share and (seen or share >= 2 * max(least_share, CLOSE[0]))
 
-    def is_close(self, setup: Setup) -> bool:
-        return not self.beats(self.best, self.lab.marks(setup), CLOSE)
+    def setup(self, mends: list[Suspect]) -> Setup:
+        return self.lab.affordable(mended(self.lab.start, mends))
+
+    def marks(self, mends: list[Suspect]) -> Marks:
+        return self.lab.marks(self.setup(mends))
+
+    def helps(self, mends: list[Suspect], others: list[Suspect]) -> bool:
+        return self.beats(self.marks(mends), self.marks(others), SLIGHT)
+
+    def is_close(self, mends: list[Suspect]) -> bool:
+        return not self.beats(self.best, self.marks(mends), CLOSE)
 
     def overfits(self, marks: Marks) -> bool:
         return marks.training_loss < self.best.loss < marks.loss
 
 
-def examine(
-    lab: FoldsLab, evidence: Evidence, suspects: list[Suspect], has_failed: bool
-) -> Verdict:
-    """A model `has_failed` if it misses a target, whatever the references reach."""
-    case, yardstick, rows = lab.case, lab.yardstick, lab.choosing_rows
+def examine(lab: FoldsLab, suspects: list[Suspect]) -> Verdict:
+    """Where there is a target, the model has missed it, whatever the references reach."""
+    case, yardstick, rows, start = lab.case, lab.yardstick, lab.choosing_rows, lab.start
     proven = [each for each in suspects if each.proven]
     basic: list[Finding] = [*([] if case.updates else [UNTRAINED]), *proven]
     references = {"a linear model": _reference(lab, 0), "a generous network": _reference(lab, 2)}
     best = min(references.values(), key=lambda setup: lab.marks(setup).loss)
     judge = Judge(lab, lab.marks(best))
-    start = lab.affordable(lab.own)
-    is_retrained, own = _own_marks(judge, start, can_retrain=not basic)
+    is_retrained, own = _own_marks(judge, can_retrain=not basic)
     compared = {"a constant answer": yardstick.constant(rows)}
     compared |= {name: lab.marks(setup) for name, setup in references.items()}
     compared["yours trained anew" if is_retrained else "yours"] = own
     is_fair = is_retrained or lab.is_unseen(rows) or case.is_table or own.loss > judge.best.loss
     if not is_fair:
         del compared["yours"]
-    verdict = Verdict(basic, comparison={k: yardstick.result(v) for k, v in compared.items()})
+    comparison = {name: yardstick.result(marks) for name, marks in compared.items()}
+    verdict = Verdict(basic, comparison=comparison, left_out=_shortened(lab))
 
     if not case.is_table and not _finds_signal(lab, [*references.values(), mended(start, proven)]):
         return replace(verdict, findings=[*basic, NO_SIGNAL])
-    is_short = has_failed or judge.beats(judge.best, own, SHORT)
+    is_short = bool(lab.target) or judge.beats(judge.best, own, SHORT)
     suspects = [each for each in suspects if each.proven or each.likely or is_short]
     if not (basic or is_short or suspects):
         return verdict
 
-    findings, fixed = _causes_and_fix(judge, evidence, start, own, suspects, basic, is_short)
+    findings, fixed = _causes_and_fix(judge, own, suspects, basic, is_short)
     # If no small change will do, a reference is a fix too; but it says less about the cause.
-    guesses = basic or (
-        [OVERFITTING] if judge.overfits(own) else inspected_causes(evidence, suspects)
-    )
+    likeliest = [OVERFITTING] if judge.overfits(own) else inspected_causes(lab.evidence, suspects)
+    guesses = basic or likeliest
+    is_far_short = judge.beats(judge.best, own, FAR_SHORT)
     offers = [(findings, fixed), *([(guesses, lab.affordable(best))] if is_short else [])]
     for findings, fixed in offers:
         if not (findings and judge.beats(lab.marks(fixed), own, SLIGHT)):
@@ -108,17 +119,25 @@ def examine(
         if after.loss < before.loss:
             return replace(
                 verdict, findings=findings, before=yardstick.result(before), fixed=fixed,
-                after=yardstick.result(after), train=lambda: lab.trained_model(fixed),  # noqa: B023
+                after=yardstick.result(after), train=partial(lab.trained_model, fixed),
             )  # fmt: skip
-        if not judge.beats(judge.best, own, FAR_SHORT):
+        if not is_far_short:
             break  # the rows that check do not bear out what the others seemed to show
-    has_failed = has_failed or judge.beats(judge.best, own, FAR_SHORT)
-    return replace(verdict, findings=guesses) if has_failed else verdict
+    return replace(verdict, findings=guesses) if lab.target or is_far_short else verdict
 
 
-def _own_marks(judge: Judge, start: Setup, can_retrain: bool) -> tuple[bool, Marks]:
+def _shortened(lab: FoldsLab) -> str:
+    if lab.start.updates == lab.own.updates:
+        return ""
+    return (
+        f"To save time, the experiments had about {counted(lab.start.updates, 'update')} where the "
+        f"model had {lab.own.updates:,}. effort=10 allows ten times as many."
+    )
+
+
+def _own_marks(judge: Judge, can_retrain: bool) -> tuple[bool, Marks]:
     """The model's marks; or those of its set-up trained again, where its own would flatter it."""
-    lab = judge.lab
+    lab, start = judge.lab, judge.lab.start
     own = lab.yardstick.own(lab.choosing_rows)
     own = replace(own, training_loss=lab.yardstick.own(lab.folds[1].train).loss)
     if not can_retrain or lab.is_unseen(own.rows) or lab.case.is_table:
@@ -132,23 +151,17 @@ def _own_marks(judge: Judge, start: Setup, can_retrain: bool) -> tuple[bool, Mar
 
 def _reference(lab: FoldsLab, depth: int) -> Setup:
     """A network of the usual kind on well-prepared data, trained for as long as that helps."""
-    case, own = lab.case, lab.own
+    case, own, yardstick = lab.case, lab.own, lab.yardstick
     recipe = replace(
         own.recipe, layers=[*[Dense(64, "relu")] * depth, Dense(1)], loss=SQUARED, input_steps=(),
         optimizer=Optimizer("adam", 0.003 if depth or case.X.shape[1] > 100 else 0.02),
     )  # fmt: skip
-    recode: Recoding = "numbers" if lab.yardstick.has_one_class else "table"
-    if case.is_quantity:
-        recode = "scores"
-    elif np.array_equal(case.every_y, lab.yardstick.classes):
-        recode = ""
-    names = dict(lab.yardstick.class_weight)
-    weights = (
-        tuple(enumerate(names.get(name, 1.0) for name in lab.yardstick.names.tolist()))
-        if names
-        else ()
-    )
-    setup = Setup(recipe, 0, Batching(class_weight=weights), recode, standardise=True)
+    given = dict(yardstick.class_weight)
+    weights = [given.get(name, 1.0) for name in yardstick.names.tolist()] if given else []
+    batching = Batching(class_weight=tuple(enumerate(weights)))
+    setup = Setup(recipe, 0, batching, recode="scores", standardise=True)
+    if not case.is_quantity:
+        setup = setup.with_plain_labels(case, as_table=not yardstick.has_one_class)
     best, least = setup, math.inf
     for updates in LENGTHS[: None if depth else 2]:
         longer = replace(setup.with_usual_output(case), updates=updates)
@@ -173,95 +186,89 @@ def _finds_signal(lab: FoldsLab, setups: list[Setup]) -> bool:
 
 
 def _causes_and_fix(
-    judge: Judge,
-    evidence: Evidence,
-    start: Setup,
-    own: Marks,
-    suspects: list[Suspect],
-    basic: list[Finding],
-    is_short: bool,
+    judge: Judge, own: Marks, suspects: list[Suspect], basic: list[Finding], is_short: bool
 ) -> tuple[list[Finding], Setup]:
-    lab = judge.lab
-
-    def setup(mends: list[Suspect]) -> Setup:
-        return lab.affordable(mended(start, mends))
-
-    def marks(mends: list[Suspect]) -> Marks:
-        return lab.marks(setup(mends))
-
-    if is_short and not basic and judge.is_close(start):
+    lab, evidence = judge.lab, judge.lab.evidence
+    if is_short and not basic and judge.is_close([]):
         if judge.overfits(own):
-            return [OVERFITTING], start  # which was shortened, or else new starts were luckier
-        revived = setup([_revival(evidence)] if evidence.silent else [])
+            return [OVERFITTING], lab.start  # which was shortened, or else new starts were luckier
+        revival = [_revival(lab)] if evidence.silent else []
         cause = SWAPPED if evidence.swapped else DEAD if evidence.crippled else STUCK
-        return [cause], revived if judge.is_close(revived) else start
+        return [cause], judge.setup(revival if judge.is_close(revival) else [])
 
+    rounds = ROUNDS if is_short or basic or judge.beats(judge.best, own, CLOSE) else 0
+    mends, harms = _needed_mends(judge, _gathered_mends(judge, suspects, rounds), suspects)
+    if evidence.silent and all(each.code in ("too-few-updates", "too-narrow") for each in mends):
+        mends, harms[DEAD.code] = [_revival(lab), *mends], math.inf  # a few starts can miss it
+    causes = {each.code: each for each in mends if not each.proven}
+    if len(causes) + len(basic) > 1 and not judge.overfits(own):
+        causes.pop(OVERFITTING.code, None)  # it is the mended model that has to be held back
+    worst_first = sorted(causes.values(), key=lambda each: -harms.get(each.code, 0))
+    return [*basic, *worst_first], judge.setup(mends)
+
+
+def _gathered_mends(judge: Judge, suspects: list[Suspect], rounds: int) -> list[Suspect]:
+    """Those of the suspects, and then changes to the training and the size until it is close."""
     mends = [each for each in suspects if each.proven]
     # A start can be at fault, but more often it is only slow; so training is tried before it.
     starts = [each for each in suspects if each.code in ("dead-units", "local-minimum")]
     for suspect in (each for each in suspects if each not in mends + starts):
-        if suspect.likely or min(marks([*mends, suspect]).loss, 1) <= marks(mends).loss:
+        if suspect.likely or min(judge.marks([*mends, suspect]).loss, 1) <= judge.marks(mends).loss:
             mends.append(suspect)
-    for _ in range(ROUNDS if is_short or basic or judge.beats(judge.best, own, CLOSE) else 0):
-        if judge.is_close(setup(mends)):
+    for _ in range(rounds):
+        if judge.is_close(mends):
             break
-        move = _best_move(judge, _moves(judge, evidence, setup(mends), starts), mends, setup)
-        if not judge.beats(marks(mends + move), marks(mends), SLIGHT):
+        more = _with_best_move(judge, mends, _moves(judge, judge.setup(mends), starts))
+        if not judge.helps(more, mends):
             break
-        mends += move
+        mends = more
+    return mends
 
-    harms: dict[str, float] = {}
+
+def _needed_mends(
+    judge: Judge, mends: list[Suspect], suspects: list[Suspect]
+) -> tuple[list[Suspect], dict[str, float]]:
+    """Those without which the result gets worse, and for each cause the loss without its mend."""
+    lab, harms = judge.lab, dict[str, float]()
     for mend in [each for each in reversed(mends) if not each.proven]:
         others = [other for other in mends if other is not mend]
         if lab.spent > 1.5:
             mends = [replace(x, suspected=True) if x is mend else x for x in mends]
             continue
         if mend in suspects and not mend.likely and "too-few-updates" in harms:
-            others.append(_longer(lab, setup(others)))  # it may only have been slower
-        matters = judge.beats(marks(mends), marks(others), SLIGHT)
+            others.append(_longer(lab, judge.setup(others)))  # it may only have been slower
+        matters = judge.helps(mends, others)
         if mend.code == "class-imbalance":
-            matters = matters and lab.yardstick.ignores_rare(marks(others))
+            matters = matters and lab.yardstick.ignores_rare(judge.marks(others))
         if matters:
-            harms[mend.code] = round(min(marks(others).loss, 1), 1)
+            harms[mend.code] = round(min(judge.marks(others).loss, 1), 1)
         else:
             mends = others
-    if evidence.silent and all(each.code in ("too-few-updates", "too-narrow") for each in mends):
-        mends, harms[DEAD.code] = [_revival(evidence), *mends], math.inf  # a few starts can miss it
-    causes = {each.code: each for each in mends if not each.proven}
-    if len(causes) + len(basic) > 1 and not judge.overfits(own):
-        causes.pop(OVERFITTING.code, None)  # it is the mended model that has to be held back
-    return [*basic, *sorted(causes.values(), key=lambda x: -harms.get(x.code, 0))], setup(mends)
+    return mends, harms
 
 
-def _best_move(
-    judge: Judge,
-    moves: Iterator[list[Suspect]],
-    mends: list[Suspect],
-    setup: Callable[[list[Suspect]], Setup],
+def _with_best_move(
+    judge: Judge, mends: list[Suspect], moves: Iterator[list[Suspect]]
 ) -> list[Suspect]:
     """The first that comes close to the references, or else the best within the budget."""
-    tried: list[list[Suspect]] = [[]]
-    while not judge.lab.exhausted and (move := next(moves, None)):
-        after, before = (judge.lab.marks(setup(each)) for each in (mends + move, mends))
-        if judge.is_close(setup(mends + move)) and judge.beats(after, before, SLIGHT):
-            return move
-        tried.append(move)
-    return min(tried, key=lambda move: judge.lab.marks(setup(mends + move)).loss)
+    tried = [mends]
+    while judge.lab.spent <= 1 and (move := next(moves, None)):
+        if judge.is_close(mends + move) and judge.helps(mends + move, mends):
+            return mends + move
+        tried.append(mends + move)
+    return min(tried, key=lambda each: judge.marks(each).loss)
 
 
-def _moves(
-    judge: Judge, evidence: Evidence, setup: Setup, starts: list[Suspect]
-) -> Iterator[list[Suspect]]:
+def _moves(judge: Judge, setup: Setup, starts: list[Suspect]) -> Iterator[list[Suspect]]:
     """Changes to the training and the size, the smaller first. Each names the fault it mends."""
     lab, marks = judge.lab, judge.lab.marks(setup)
-    if evidence.silent:
-        yield [_revival(evidence)]
+    if lab.evidence.silent:
+        yield [_revival(lab)]
     if judge.overfits(marks):
-        code, why = OVERFITTING.code, OVERFITTING.explanation
         for share in (1 / 4, 1 / 16):
-            yield [Suspect(code, why, _tuning(1, share))]
+            yield [Suspect.of(OVERFITTING, _tuning(1, share))]
         for penalty in (0.01, 0.1) if "layers" not in setup.kept else ():
-            yield [Suspect(code, why, partial(_penalised, penalty))]
+            yield [Suspect.of(OVERFITTING, partial(_penalised, penalty))]
         if marks.training_loss < judge.best.loss / 2:
             return
     lowest = marks
@@ -283,15 +290,9 @@ def _moves(
     if "layers" in setup.kept:
         return
     if is_linear(lab.case):
-        why = (
-            "With no activation in a hidden layer it is a linear model, and the data is not linear."
-        )
-        larger = Suspect("no-nonlinearity", why, lambda s: s.with_activation("relu").widened(32))
+        larger = Suspect.of(LINEAR, lambda each: each.with_activation("relu").widened(32))
     else:
-        why = (
-            "At this width, none of the trainings that were tried does as well as a wider network."
-        )
-        larger = Suspect("too-narrow", why, lambda each: each.widened(32))
+        larger = Suspect.of(NARROW, lambda each: each.widened(32))
     yield [larger]
     yield [larger, adam, longer]
 
@@ -322,13 +323,13 @@ def _tuning(rate_times: float, updates_times: float) -> Callable[[Setup], Setup]
     return tune
 
 
-def _revival(evidence: Evidence) -> Suspect:
+def _revival(lab: FoldsLab) -> Suspect:
     def revive(setup: Setup) -> Setup:
-        if any(layer.dead.all() for layer in evidence.activity[:-1]):
+        if any(layer.dead.all() for layer in lab.evidence.activity[:-1]):
             setup = setup.with_activation("leaky_relu")
-        return setup.with_live_output(evidence.case)
+        return setup.with_live_output(lab.case)
 
-    return Suspect(DEAD.code, DEAD.explanation, revive)
+    return Suspect.of(DEAD, revive)
 
 
 def _surprise(better: Marks, worse: Marks) -> float:
