@@ -15,7 +15,8 @@ KERAS_BATCH_SIZE = 32
 def as_numbers(values: Any, name: str) -> Array:
     """A new array of finite floats, from lists, arrays, tensors or pandas objects."""
     try:
-        numbers = np.asarray(values, dtype=float).copy()
+        array = values if isinstance(values, np.ndarray) else np.asarray(values, dtype=float)
+        numbers = np.array(array, float, order="C")
     except (TypeError, ValueError):
         raise ValueError(
             f"{name} must hold only numbers, in rows of equal length; convert or remove the rest."

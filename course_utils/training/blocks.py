@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from course_utils.training.engines import (
     ROWS_LAST,
     RUNS_LAST,
@@ -68,6 +70,8 @@ def _layout_and_width(job: Job, runs: int) -> tuple[Layout, float]:
     return layout, 2.5 * fitting
 
 
-def _even_width(runs: int, most: float, threads: int) -> int:
-    """The width of equal blocks that keep so many threads equally busy."""
-    return math.ceil(runs / (threads * math.ceil(runs / max(1, int(most)) / threads)))
+def _even_width(runs: int, best: float, threads: int) -> int:
+    """A width near the best one, whose blocks keep so many threads equally busy."""
+    widths = np.arange(1, max(1, int(1.4 * best)) + 1)
+    turns = np.ceil(runs / (threads * widths))
+    return int(widths[np.argmin(turns * (widths + best / 8))])  # each turn has a fixed cost too

@@ -67,4 +67,6 @@ def layout_for(sizes: tuple[int, ...], rows: int, runs: int) -> Layout:
     small = max(sizes) <= 64 and all(inputs * units <= 256 for inputs, units in pairwise(sizes))
     if rows <= 48 and small and runs >= VECTOR:
         return RUNS_LAST
-    return UNITS_LAST if rows <= max(sizes[1:]) else ROWS_LAST
+    units = max(sizes[1:])
+    # Rows last also suits the first product, which is most of the work where the inputs are many.
+    return ROWS_LAST if rows > units or (sizes[0] > units and rows % VECTOR == 0) else UNITS_LAST
