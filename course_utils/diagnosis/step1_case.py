@@ -244,8 +244,3 @@ def _without_gaps(
 def pieces(X: Array) -> list[Array]:
     """The rows in pieces, so that a wide layer's values for all of them are never held at once."""
     return np.array_split(X, -(-len(X) // ROWS_AT_ONCE))
-
-
-def sample(rows: int, most: int) -> Array:
-    """The positions of at most so many rows, in their order."""
-    return np.sort(np.random.default_rng(0).permutation(rows)[:most])

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from course_utils.activations import Part, name_of, sigmoid
+from course_utils.data.splits import some_rows
 from course_utils.diagnosis.causes import DEAD, UNEXPLAINED, Finding
 from course_utils.diagnosis.phrases import capital, counted, listed, named
 from course_utils.diagnosis.setups import Setup, mean_and_spread, starts_as_usual
-from course_utils.diagnosis.step1_case import ROWS_AT_ONCE, Case, sample
+from course_utils.diagnosis.step1_case import ROWS_AT_ONCE, Case
 from course_utils.diagnosis.step1_labels import SPARSE, classes_of, fitting_metric, is_one_hot
 from course_utils.diagnosis.step2_evidence import Evidence
 from course_utils.network import Layer
@@ -89,7 +90,7 @@ def reported_accuracies(case: Case, metrics: Sequence[Any]) -> list[float]:
 
     if not (case.can_train and case.updates):
         return []
-    rows = sample(len(case.X), ROWS_AT_ONCE)
+    rows = some_rows(len(case.X), ROWS_AT_ONCE)
     return accuracies(metrics, case.network.values(case.X[rows])[-1], case.y[rows])
 
 

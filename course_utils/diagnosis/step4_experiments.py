@@ -13,9 +13,9 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 
 from course_utils.activations import chained
+from course_utils.data.splits import some_rows
 from course_utils.diagnosis.causes import Finding
 from course_utils.diagnosis.setups import Limits, Setup
-from course_utils.diagnosis.step1_case import sample
 from course_utils.diagnosis.step2_evidence import Evidence
 from course_utils.diagnosis.step2_yardstick import Marks, Result
 from course_utils.recipe import Recipe
@@ -184,7 +184,7 @@ class StartsLab(Lab):
 
     def _sampled(self, setup: Setup) -> tuple[Array, Array]:
         X, y = setup.data(self.case)
-        rows = sample(len(X), SOLVED_ROWS)
+        rows = some_rows(len(X), SOLVED_ROWS)
         return X[rows], y[rows]
 
 
@@ -205,8 +205,8 @@ class FoldsLab(Lab):
     def folds(self) -> list[Fold]:
         """The one that checks, then those that choose."""
         case, count = self.case, self.yardstick.count
-        rows = sample(len(case.X), min(MOST_ROWS, MOST_NUMBERS // case.X.shape[1]))
-        given = len(case.X) + sample(count - len(case.X), 2 * MOST_MARKED)
+        rows = some_rows(len(case.X), min(MOST_ROWS, MOST_NUMBERS // case.X.shape[1]))
+        given = len(case.X) + some_rows(count - len(case.X), 2 * MOST_MARKED)
         if case.is_table:
             return [Fold(rows, rows)] * 2
         if len(given) >= 2 * min(len(rows), ENOUGH_ROWS / 2) and not self.yardstick.rare.any():
@@ -224,7 +224,7 @@ class FoldsLab(Lab):
         turns = parts[: int(min(wanted, max(allowed, LEAST_TURNS)))]
         size = len(pool) - len(parts[0])  # one size for all, so that they share a compiled loop
         trains = [np.setdiff1d(pool, turn)[:size] for turn in turns]
-        return [check, *map(Fold, trains, (x[sample(len(x), MOST_MARKED)] for x in turns))]
+        return [check, *map(Fold, trains, (x[some_rows(len(x), MOST_MARKED)] for x in turns))]
 
     @cached_property
     def choosing_rows(self) -> Array:
@@ -283,8 +283,9 @@ class FoldsLab(Lab):
         if setup.drop_outvoted:
             train = train[~case.conflicts.outvoted[train]]
         # With less than an epoch's updates, it meets only some of the rows.
-        train = train[sample(len(train), setup.updates * setup.batching.rows_a_batch(len(train)))]
-        seen = train[sample(len(train), ENOUGH_ROWS)]
+        met = setup.updates * setup.batching.rows_a_batch(len(train))
+        train = train[some_rows(len(train), met)]
+        seen = train[some_rows(len(train), ENOUGH_ROWS)]
         X, y = case.every_X[train], setup.labels(case.every_y)[train]
         asked = case.every_X[np.concatenate([seen, test])]
         recipe, settings = setup.recipe_for(X), self._settings(setup, len(X), number)

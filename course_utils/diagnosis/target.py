@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.data.splits import some_rows
 from course_utils.diagnosis.setups import ADAM
-from course_utils.diagnosis.step1_case import sample
 from course_utils.diagnosis.step1_labels import SPARSE, Conflicts, classes_of
 from course_utils.diagnosis.step4_experiments import update_work
 from course_utils.recipe import Dense, Loss, Recipe, standardising
@@ -31,7 +31,7 @@ def default_target(X: Any, y: Any, *, cancel: Event | None = None) -> float:
         X, classes = X[~conflicts.outvoted], classes[~conflicts.outvoted]
         if is_truth_table(X) or not classes.any():
             return 1.0
-    rows = sample(len(X), 10_000)
+    rows = some_rows(len(X), 10_000)
     X, classes = X[rows], classes[rows]
     seen, unseen = _reference_accuracy(X, classes, cancel)
     guessing = np.bincount(classes).max() / len(X)

@@ -13,7 +13,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from course_utils.diagnosis.step1_case import Case, sample
+from course_utils.data.splits import some_rows
+from course_utils.diagnosis.step1_case import Case
 from course_utils.diagnosis.step2_evidence import Activity, Evidence
 from course_utils.diagnosis.step2_yardstick import Result
 from course_utils.plots import style
@@ -33,7 +34,7 @@ def evidence_figure(evidence: Evidence, comparison: Mapping[str, Result]) -> tup
     layers = {f"hidden layer {n}": layer for n, layer in enumerate(evidence.activity[:-1], start=1)}
     if evidence.blocked_rows.any():
         layers["the output layer"] = evidence.activity[-1]
-    rows = sample(len(case.X), MAX_DRAWN_ROWS)
+    rows = some_rows(len(case.X), MAX_DRAWN_ROWS)
     rows = rows if len(rows) <= 16 else rows[np.argsort(case.classes[rows], kind="stable")]
     names = case.row_names(rows)
     is_sample = bool(comparison) and not case.is_table
