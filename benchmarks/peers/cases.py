@@ -68,5 +68,8 @@ GROUPS = {
         Case(576, (30, 64, 32, 2), "relu", 30, 30, batches=18, shuffle=True),
         Case(2048, (20, 48, 5), "tanh", 24, 30, batches=16, shuffle=True),
         Case(800, (100, 100, 20), "relu", 10, 15, batches=50, shuffle=True),
+        Case(1600, (200, 32, 4), "relu", 16, 10, batches=50, shuffle=True),
+        Case(4096, (256, 64, 10), "relu", 6, 4, batches=32, shuffle=True),
+        Case(160, (4, 10, 10, 3), "relu", 50, 100, batches=20, shuffle=True),
     ],
 }
