@@ -31,7 +31,7 @@ class NotebookHost(AnyWidget):
     def __init__(self, widget: Widget) -> None:
         self._widget, self._lock, self._working = widget, RLock(), False
         self._still = DisplayHandle()
-        self._esm, self._css = script(widget.kind), style_sheet(widget.kind)
+        self._esm, self._css = script(widget.kind), style_sheet()
         state = widget.news()
         self.add_traits(**{name: traitlets.Any().tag(sync=True) for name in state})
         super().__init__(**state)
@@ -41,9 +41,10 @@ class NotebookHost(AnyWidget):
         """Two outputs: the live view at once, then the still, which takes longer to draw."""
         display(_view(self), raw=True)
         _let_messages_leave()
-        self._still = display(self._still_output(), raw=True, display_id=True)
-        if not self._working:
-            self._work()  # so that a notebook which is run with no browser holds all of the state
+        self._still.display(self._still_output(), raw=True)
+        with self.changing():
+            if not self._working:
+                self._widget.settled()  # a notebook that is run with no browser needs every frame
 
     @contextmanager
     def changing(self) -> Iterator[None]:

@@ -105,8 +105,8 @@ def script(kind: str) -> str:
     return "\n".join(sources.values())
 
 
-def style_sheet(*kinds: str) -> str:
-    """The classes' colours, then the shared rules, then any of these widgets' own."""
+def style_sheet() -> str:
+    """The rules of all widgets, since in a notebook each new sheet replaces the one before."""
     colours = ".xor {{ --class-0: {}; --class-1: {}; }}".format(*CLASS_COLOURS)
-    files = [WEB / "views.css", *(file for kind in kinds for file in WEB.glob(f"{kind}.css"))]
+    files = [WEB / "views.css", WEB / "by-hand.css", WEB / "playground.css"]
     return "\n".join([colours, *(file.read_text(encoding="utf-8") for file in files)])

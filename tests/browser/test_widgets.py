@@ -49,7 +49,7 @@ def painted_class(widget, across, up):
 
 def without_kernel(page, widget):
     """Show a widget on an empty page, where nothing answers it."""
-    page.add_style_tag(content=style_sheet(widget.kind))
+    page.add_style_tag(content=style_sheet())
     page.evaluate(
         """async (state) => {
             const url = URL.createObjectURL(new Blob([state._esm], { type: "text/javascript" }));
@@ -91,6 +91,13 @@ def test_sliders_count_the_right_rows(show):
     expect_summary(widget, "AND: 3 of 4 rows right")
     control(widget, "The unit: bias").press("ArrowRight")
     expect_summary(widget, "AND: 4 of 4 rows right")
+
+
+def test_a_widget_keeps_its_layout_when_another_kind_is_shown(show, notebook):
+    sliders = show("by_hand('and')")
+    height = sliders.bounding_box()["height"]
+    expect(run_cell(notebook, "playground()", 1).locator(".xor")).to_be_attached()
+    assert sliders.bounding_box()["height"] == height
 
 
 def test_seeds_corners_and_the_model(show, notebook):

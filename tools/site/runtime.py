@@ -57,7 +57,7 @@ def build_runtime(site: Path) -> None:
     }
     # With a byte order mark, they are read rightly whatever a host or a page says of encodings.
     (site / "_static" / "live.js").write_text(_script(manifest), encoding="utf-8-sig")
-    (site / "_static" / "live.css").write_text(style_sheet(*WIDGETS), encoding="utf-8-sig")
+    (site / "_static" / "live.css").write_text(style_sheet(), encoding="utf-8-sig")
     _write_playground_page(site / "play")
 
 
