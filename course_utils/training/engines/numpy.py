@@ -52,14 +52,14 @@ def product(layout: Layout, kernel: Array, values: Array, backward: bool = False
     if layout is RUNS_LAST:
         return noted(np.einsum, "ior,obr->ibr" if backward else "ior,ibr->obr", kernel, values)
     if layout is UNITS_LAST:
-        return values @ (kernel.mT if backward else kernel)
-    return (kernel.mT if backward else kernel) @ values
+        return _matmul(values, kernel.mT if backward else kernel)
+    return _matmul(kernel.mT if backward else kernel, values)
 
 
 def kernel_gradient(layout: Layout, inputs: Array, slopes: Array) -> Array:
     if layout is RUNS_LAST:
         return noted(np.einsum, "ibr,obr->ior", inputs, slopes)
-    return inputs.mT @ slopes if layout is UNITS_LAST else slopes @ inputs.mT
+    return _matmul(inputs.mT, slopes) if layout is UNITS_LAST else _matmul(slopes, inputs.mT)
 
 
 def constant(arrays: Any) -> Any:
@@ -97,6 +97,12 @@ def repeat(
     if watch:
         history[-1] = watch(state)
     return state, history
+
+
+def _matmul(left: Array, right: Array) -> Array:
+    if len(left) == len(right) == 1:  # `dot` takes a third of the time to start
+        return noted(np.ndarray.dot, left[0], right[0])[None]
+    return left @ right
 
 
 def _where(condition: Any, chosen: Any, otherwise: Any, out: Array | None = None) -> Array:
