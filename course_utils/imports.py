@@ -67,7 +67,7 @@ class _Watcher:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         if name != self.library:
             return None
-        others = (finder for finder in sys.meta_path if finder is not self)
+        others = (each for each in sys.meta_path if each is not self and hasattr(each, "find_spec"))
         spec: Any = next(filter(None, (each.find_spec(name, path) for each in others)), None)
         if spec is None:
             return None
