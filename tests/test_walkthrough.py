@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell
 from notebook_rules import code_cells
 
 from course_utils import exercise
+from course_utils.install.saving import drop_widget_views
 from tools.notebooks import LESSONS, execute, read
 
 
@@ -29,7 +30,8 @@ def test_solutions_pass_in_place_and_change_no_other_cell(path):
     saved = deepcopy(code_cells(notebook))
     exercises = [paste_solution(cell) for cell in code_cells(notebook)]
     notebook.cells.append(new_code_cell("import sys; 'tensorflow' in sys.modules"))
-    *cells, loaded_tensorflow = code_cells(execute(notebook))
+    drop_widget_views(execute(notebook))  # as saving does
+    *cells, loaded_tensorflow = code_cells(notebook)
     for cell, before, is_exercise in zip(cells, saved, exercises, strict=True):
         if is_exercise:
             assert shown(cell)[-1].startswith("Correct."), cell.source
