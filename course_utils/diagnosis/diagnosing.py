@@ -26,6 +26,7 @@ from course_utils.keras_io import is_keras
 from course_utils.recipe import UNCOMPILED, Unsupported
 from course_utils.training.steps import Progress, Steps, finish
 from course_utils.validation import (
+    KERAS_BATCH_SIZE,
     as_batch_size,
     as_class_weight,
     as_count,
@@ -39,9 +40,19 @@ QUICK_ROWS = 64  # up to here a diagnosis is over before a progress bar could be
 
 
 def diagnose(
-    model: Any, X: Any, y: Any, *, progress: Progress = None, cancel: Event | None = None,
+    model: Any,
+    X: Any,
+    y: Any,
+    *,
+    batch_size: int | str | None = KERAS_BATCH_SIZE,
+    shuffle: bool = True,
+    validation_data: tuple[Any, Any] | None = None,
+    validation_split: float = 0,
+    class_weight: Mapping[int, float] | None = None,
+    progress: Progress = None,
+    cancel: Event | None = None,
     **options: Any,
-) -> Diagnosis:  # fmt: skip
+) -> Diagnosis:
     """Say why a Keras model or a recording has not learned `X` and `y` after `fit`, and try a fix.
 
     A truth table must be right in every row. Any other data is judged on held-out rows, beside a
@@ -53,7 +64,10 @@ def diagnose(
     budget. `limits` bounds the fix, and `row_numbers` says what to call each row. `progress` and
     `cancel` are those of `sweep`.
     """
-    steps = diagnose_steps(model, X, y, **options)
+    steps = diagnose_steps(
+        model, X, y, batch_size=batch_size, shuffle=shuffle, validation_data=validation_data,
+        validation_split=validation_split, class_weight=class_weight, **options,
+    )  # fmt: skip
     return finish(steps, len(X) > QUICK_ROWS if progress is None else progress, cancel)
 
 
@@ -62,7 +76,7 @@ def diagnose_steps(
     X: Any,
     y: Any,
     *,
-    batch_size: int | str | None = 32,
+    batch_size: int | str | None = KERAS_BATCH_SIZE,
     shuffle: bool = True,
     validation_data: tuple[Any, Any] | None = None,
     validation_split: float = 0,
