@@ -1,7 +1,8 @@
 """Keras's activations, each with its slope.
 
 They are written with the array functions of `xp`, which is NumPy or an engine of the trainer.
-In the formulas, `z` is what goes in and `a` is what comes out.
+In the formulas, `z` is what goes in and `a` is what comes out. At a corner, where no slope is
+truer than another, each takes the one that Keras gives.
 """
 
 import math
@@ -144,14 +145,16 @@ def _unit_by_unit(xp: Any) -> dict[str, Formula]:
         "tanh": _with_slope(xp.tanh, lambda z, a: 1 - a * a),
         "leaky_relu": _relu(xp, negative_slope=0.2),
         "elu": _elu(xp),
-        "celu": _elu(xp),
-        "selu": _elu(xp, alpha=1.6732632423543772, scale=1.0507009873554805),
+        "celu": _elu(xp, at_zero=2.0),
+        "selu": _elu(xp, alpha=1.6732632423543772, scale=1.0507009873554805, at_zero=1.0),
         "gelu": gated(normal),
         "mish": gated(soft),
         **dict.fromkeys(("silu", "swish"), gated(smooth)),
         **dict.fromkeys(("hard_silu", "hard_swish"), gated(hard)),
         "relu6": ramp(0.0, 6.0, 0.0, 6.0),
-        "hard_tanh": ramp(-1.0, 1.0, -1.0, 1.0),
+        "hard_tanh": _with_slope(
+            lambda z: xp.clip(z, -1.0, 1.0), lambda z, a: xp.indicator(xp.abs(z) <= 1)
+        ),
         "hard_sigmoid": hard,
         "sparse_sigmoid": sparse,
         "exponential": _with_slope(xp.exp, lambda z, a: a),
@@ -226,18 +229,25 @@ def _relu(
     xp: Any, max_value: float | None = None, negative_slope: float = 0.0, threshold: float = 0.0
 ) -> Formula:
     most = math.inf if max_value is None else float(max_value)
+
+    def backward(z: Any, a: Any, slopes: Any) -> Any:
+        if max_value is None and threshold == 0:
+            return xp.where(z > 0, slopes, slopes * negative_slope)
+        rising = z < most if (most, threshold) == (6, 0) else z <= most
+        leaking = xp.mask(slopes * negative_slope, z < threshold)
+        return xp.where(z > threshold, xp.mask(slopes, rising), leaking)
+
     return Formula(
         lambda z: xp.where(z > threshold, xp.minimum(z, most), (z - threshold) * negative_slope),
-        lambda z, a, slopes: xp.where(
-            z > threshold, xp.mask(slopes, z < most), slopes * negative_slope
-        ),
+        backward,
     )
 
 
-def _elu(xp: Any, alpha: float = 1.0, scale: float = 1.0) -> Formula:
+def _elu(xp: Any, alpha: float = 1.0, scale: float = 1.0, at_zero: float | None = None) -> Formula:
+    corner = scale * (alpha if at_zero is None else at_zero)
     return _with_slope(
         lambda z: scale * xp.where(z > 0, z, alpha * xp.expm1(z)),
-        lambda z, a: xp.where(z > 0, scale, a + scale * alpha),
+        lambda z, a: xp.where(z > 0, scale, xp.where(z < 0, a + scale * alpha, corner)),
     )
 
 

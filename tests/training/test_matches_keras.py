@@ -1,8 +1,11 @@
 """On both engines, 100 updates end within 1e-4 of real `model.fit`, across the supported range."""
 
+from itertools import product
+
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from keras import losses, optimizers, regularizers
@@ -19,7 +22,10 @@ from keras.layers import (
 )
 from training.models import X, assert_same_weights, assert_trains_as_keras, cloud, compiled, y
 
-from course_utils.training import engines, sweep
+from course_utils.activations import formula
+from course_utils.training import describe, engines, sweep
+from course_utils.training.engines import numpy as numpy_engine
+from course_utils.training.engines import xla as xla_engine
 
 ONE_HOT = np.eye(2)[y]
 SOFT_START = {"kernel_initializer": keras.initializers.RandomUniform(0.05, 0.3)}
@@ -94,15 +100,39 @@ def test_outputs_and_losses(case):
     assert_trains_as_keras(model, X, labels)
 
 
+LEFT_OUT = {"get", "serialize", "deserialize", "glu", "threshold"}  # threshold needs arguments
+ACTIVATIONS = [name for name in dir(keras.activations) if name[0] != "_" and name not in LEFT_OUT]
+
+
 def test_every_keras_activation():
-    left_out = {"get", "serialize", "deserialize", "glu", "threshold"}  # threshold needs arguments
-    names = [name for name in dir(keras.activations) if name[0] != "_" and name not in left_out]
-    assert len(names) > 25
+    assert len(ACTIVATIONS) > 25
     inputs, labels = cloud(6)
-    for group in np.array_split(names, 8):
+    for group in np.array_split(ACTIVATIONS, 8):
         hidden = [Dense(4, str(name), kernel_initializer="he_normal") for name in group]
         model = compiled(*hidden, Dense(1), loss="mse", optimizer=optimizers.SGD(0.01))
         assert_trains_as_keras(model, inputs, labels)
+
+
+@pytest.mark.parametrize("xp", [numpy_engine, xla_engine], ids=["numpy", "xla"])
+def test_slopes_at_the_corners(xp):
+    """Sums do land on a corner: a row of zeros meets a bias that starts at zero."""
+    sums = np.float32([[-6, -3, -2, -1, -0.5, 0, 0.5, 1, 2, 3, 6], [0] * 11])
+    slopes = np.arange(1, 23, dtype=np.float32).reshape(sums.shape)
+    relus = [ReLU(*each) for each in product((None, 2, 6), (0, 0.1), (0, 0.5))]
+    for layer in [*map(Activation, ACTIVATIONS), *relus, LeakyReLU(0.1), ELU(0.5)]:
+        with tf.GradientTape() as tape:
+            tape.watch(given := tf.constant(sums))
+            outputs = layer(given)
+        expected = tape.gradient(outputs, given, tf.constant(slopes))
+        (dense,) = describe(compiled(Dense(11), layer, inputs=11)).layers
+        step, z = (dense.steps or ["linear"])[-1], xp.constant(sums)
+        forward, backward = formula(step, xp)
+        found = backward(z, forward(z), xp.constant(slopes))
+        np.testing.assert_allclose(found, expected, 1e-4, 1e-5, err_msg=str(step))
+
+
+def test_selu_on_a_row_of_zeros():
+    assert_trains_as_keras(compiled(Dense(3, "selu"), Dense(1, "sigmoid")), X, y)
 
 
 def test_activation_layers_anywhere_in_a_functional_chain():
