@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 LEARNING_RATE = 0.01
-LATER_CALLS = 2
+LATER_CALLS = 5
 
 
 @dataclass(frozen=True)
