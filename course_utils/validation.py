@@ -12,11 +12,15 @@ Array = NDArray[Any]
 KERAS_BATCH_SIZE = 32
 
 
-def as_numbers(values: Any, name: str) -> Array:
-    """A new array of finite floats, from lists, arrays, tensors or pandas objects."""
+def as_numbers(values: Any, name: str, narrow: bool = False) -> Array:
+    """A new array of finite floats, from lists, arrays, tensors or pandas objects.
+
+    If `narrow`, an array that float32 holds exactly takes that type, and so half the memory.
+    """
     try:
         array = values if isinstance(values, np.ndarray) else np.asarray(values, dtype=float)
-        numbers = np.array(array, float, order="C")
+        kind = np.float32 if narrow and np.can_cast(array.dtype, np.float32) else float
+        numbers = np.array(array, kind, order="C")
     except (TypeError, ValueError):
         raise ValueError(
             f"{name} must hold only numbers, in rows of equal length; convert or remove the rest."
@@ -31,9 +35,11 @@ def as_numbers(values: Any, name: str) -> Array:
     return numbers
 
 
-def as_rows(X: Any, name: str = "X", image_shape: tuple[int, ...] = ()) -> Array:
+def as_rows(
+    X: Any, name: str = "X", image_shape: tuple[int, ...] = (), narrow: bool = False
+) -> Array:
     """A table of inputs, shaped (rows, inputs). Images of `image_shape` become one row each."""
-    rows = as_numbers(X, name)
+    rows = as_numbers(X, name, narrow)
     if image_shape and rows.shape[1:] == image_shape:
         rows = rows.reshape(len(rows), math.prod(image_shape))
     if rows.size == 0:

@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Trainer:
             self.loop = _kept_loop(_structure(job.recipe), block)
         self.spans = [slice(each[0].span.start, each[-1].span.stop) for each in self.loop.groups]
         self.shared = self._shared_inputs()
-        self.plan = lru_cache(maxsize=2)(self._plan)  # every block has the same ones
+        self.plan = lru_cache(maxsize=2)(partial(_plan, job, block))  # the same for every block
 
     def train(self, values: Array, runs: range, earlier_updates: int = 0) -> Iterator[Array]:
         """Each turn makes some updates, and gives their history. At the end, `values` is changed.
@@ -87,24 +87,24 @@ class Trainer:
             inputs = inputs._replace(keys=_padded(keys, width).reshape(self.layout.shape(-1, 1, 1)))
         return self.block.xp.constant(inputs)
 
-    def _plan(self, done: int, count: int, earlier_updates: int) -> UpdateInputs:
-        job, block = self.job, self.block
-        updates = range(done, done + (block.updates if block.xp.COMPILES else count))
-        sizes = step_sizes(job.recipe.optimizer, earlier_updates + done, len(updates))
-        along_rows = self.layout.shape(1, block.padded_batch, 1)
-        if job.batches.count == 1:
-            places, shares = None, job.batches.places(range(1), block.padded_batch)[1]
-            shares = shares.reshape(along_rows)
-        else:
-            places, shares = job.batches.places(updates, block.padded_batch)
-            places, shares = places.astype(np.int32), shares.reshape(-1, *along_rows)
-        keys = job.update_keys(updates)
-        return block.xp.constant(UpdateInputs(np.int32(count), sizes, places, shares, keys))
-
     def _in_layout(self, values: Array) -> Array:
         # Where the runs lie last, they can share one copy.
         copies = 1 if len(values) == 1 and self.layout is RUNS_LAST else self.block.runs
         return np.ascontiguousarray(_padded(values, copies).transpose(self.layout.axes))
+
+
+def _plan(job: Job, block: Block, done: int, count: int, earlier_updates: int) -> UpdateInputs:
+    updates = range(done, done + (block.updates if block.xp.COMPILES else count))
+    sizes = step_sizes(job.recipe.optimizer, earlier_updates + done, len(updates))
+    along_rows = block.layout.shape(1, block.padded_batch, 1)
+    if job.batches.count == 1:
+        places, shares = None, job.batches.places(range(1), block.padded_batch)[1]
+        shares = shares.reshape(along_rows)
+    else:
+        places, shares = job.batches.places(updates, block.padded_batch)
+        places, shares = places.astype(np.int32), shares.reshape(-1, *along_rows)
+    keys = job.update_keys(updates)
+    return block.xp.constant(UpdateInputs(np.int32(count), sizes, places, shares, keys))
 
 
 @lru_cache(maxsize=LOOPS_KEPT)

@@ -72,7 +72,7 @@ class Rows:
     def of(
         cls, recipe: Recipe, X: Any, y: Any, owner: str = "", class_weight: Any = None
     ) -> "Rows":
-        rows = as_rows(X, f"{owner}X", recipe.input_shape)
+        rows = as_rows(X, f"{owner}X", recipe.input_shape, narrow=True)
         labels = as_labels(y, len(rows), f"{owner}y")
         inputs = as_inputs(recipe, rows, f"{owner}X")
         targets = as_float32(as_targets(recipe, labels, f"{owner}y"), f"{owner}y")

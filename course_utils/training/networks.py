@@ -149,7 +149,7 @@ def as_inputs(recipe: Recipe, rows: Array, name: str = "X") -> Array:
 def as_float32(numbers: Array, name: str) -> Array:
     try:
         with np.errstate(over="raise"):
-            return numbers.astype(np.float32)
+            return numbers.astype(np.float32, copy=False)
     except FloatingPointError:
         raise ValueError(
             f"{name} holds a number too large for Keras's float32; scale it down."

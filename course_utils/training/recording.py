@@ -40,7 +40,7 @@ class Recording(Run):
             [job.recipe.network(job.recipe.split(row)) for row in weights],
             log.losses,
             epochs.tolist(),
-            validation_data=(held_out.X, held_out.y) if held_out else None,
+            validation_data=(held_out.X.astype(float), held_out.y) if held_out else None,
             validation_losses=log.validation_losses if held_out else None,
         )
         self.recipe: Recipe = job.recipe

@@ -1,9 +1,12 @@
 """Compiling, threads, stopping and the progress bar."""
 
 import _thread
+import gc
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import keras
 import pytest
@@ -145,3 +148,20 @@ def test_a_function_can_follow_the_progress():
     shares = []
     sweep(usual(), X, y, runs=2560, epochs=2048, progress=shares.append)
     assert shares == [0.25, 0.5, 0.75, 1]
+
+
+@pytest.mark.parametrize("train", [record, partial(sweep, runs=3)], ids=["record", "sweep"])
+def test_the_copy_of_the_data_goes_with_the_result(engine, train):
+    """Without waiting for the garbage collector, which large arrays do not wake."""
+    train(usual(), X, y, epochs=2, batch_size=2)  # compiling makes cycles of its own
+    gc.disable()
+    try:
+        result = train(usual(), X, y, epochs=2, batch_size=2)
+        inputs = weakref.ref(result._job.data.inputs)
+        del result
+        for thread in threading.enumerate():
+            if thread.name.startswith("sweep"):
+                thread.join()
+        assert inputs() is None
+    finally:
+        gc.enable()

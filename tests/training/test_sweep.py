@@ -248,3 +248,16 @@ def test_a_recipe_builds_the_model_that_it_describes():
     assert describe(set_up.build()) == set_up
     wider = replace(set_up, layers=[replace(hidden, units=5), last])
     assert wider.build().count_params() == 4 * 5 + 5 * 2 + 2
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16, np.uint8, np.int64, bool])
+def test_the_type_of_the_rows_and_later_changes_to_them_make_no_difference(kind):
+    rows, settings = X.astype(kind), {"runs": 3, "epochs": 20}
+    expected = sweep(usual(), X.astype(float), y, **settings)
+    result = sweep(usual(), rows, y, validation_data=(rows, y), **settings)
+    rows[:] = 0
+    run = result.run(1)
+    assert result.final_loss.tolist() == expected.final_loss.tolist()
+    assert run.losses.tolist() == expected.run(1).losses.tolist()
+    for kept in run.X, run.validation_data[0]:
+        assert (kept.dtype, kept.tolist()) == (float, X.tolist())

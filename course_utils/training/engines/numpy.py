@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_utils.training.engines import RUNS_LAST, UNITS_LAST, Layout
-from course_utils.training.engines.tape import Tape, changing, noted
+from course_utils.training.engines.tape import changing, new_tape, noted
 from course_utils.validation import Array
 
 COMPILES = False
@@ -74,10 +74,9 @@ def repeat(
     update: Callable[[Any, Any], Any], count: Any, state: Any, watch: Any, most: int
 ) -> tuple[Any, Any]:
     """The state after `count` updates, and the row that `watch` picks from it after each."""
-    tape: Tape = []
     state = [[slot.copy() for slot in slots] for slots in state]
     done = np.zeros((), np.intp)
-    with np.errstate(all="ignore"):  # a run that diverges gives NaN quietly
+    with new_tape() as tape, np.errstate(all="ignore"):  # a run that diverges gives NaN quietly
         before = [[changing(slot, tape) for slot in slots] for slots in state]
         after = update(changing(done, tape), before)
         row = np.asarray(watch(after) if watch else ())

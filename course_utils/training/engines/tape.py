@@ -4,7 +4,8 @@ On a small network, an update's time goes on Python and on new arrays, not on ar
 A noted call writes into the array that it first gave, and slices of that array stay true.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -33,6 +34,16 @@ class Changing(np.ndarray):
         kind = np.result_type(*map(_plain, inputs))
         arrays = [np.array(each, kind) if type(each) in (int, float) else each for each in inputs]
         return noted(ufunc if method == "__call__" else getattr(ufunc, method), *arrays, **options)
+
+
+@contextmanager
+def new_tape() -> Iterator[Tape]:
+    """Emptied at the end: it and its arrays hold each other, unseen by the garbage collector."""
+    tape: Tape = []
+    try:
+        yield tape
+    finally:
+        tape.clear()
 
 
 def changing(array: Array, tape: Tape) -> Changing:
