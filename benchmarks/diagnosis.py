@@ -59,6 +59,7 @@ class Outcome:
 def trained(example: Example, cache: Path) -> Any:
     name = re.sub(r"\W+", "-", example.name)
     if not (path := cache / f"{name}-{example.seed}.keras").exists():
+        cache.mkdir(parents=True, exist_ok=True)
         example.trained().save(path)
     return keras.saving.load_model(path)
 
