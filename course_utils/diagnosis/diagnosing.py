@@ -22,7 +22,7 @@ from course_utils.diagnosis.step3_suspects import (
 from course_utils.diagnosis.step4_experiments import FoldsLab, StartsLab, TooCostly, Verdict
 from course_utils.diagnosis.step6_fix import metric_fix, training_fix
 from course_utils.diagnosis.step7_report import Diagnosis
-from course_utils.keras_io import is_keras
+from course_utils.keras_io import is_built, is_keras
 from course_utils.recipe import UNCOMPILED, Unsupported
 from course_utils.training.steps import Progress, Steps, finish
 from course_utils.validation import (
@@ -148,7 +148,7 @@ def _own_setup(model: Any, case: Case) -> tuple[Setup | None, Any]:
     reading, updates = case.reading, case.updates or ASSUMED_UPDATES
     if reading.recipe is not None:
         return Setup(reading.recipe, updates, case.batching), None
-    if model is None or not model.built or reading.obstacle == UNCOMPILED:
+    if model is None or not is_built(model) or reading.obstacle == UNCOMPILED:
         return None, None
     from course_utils.keras_io.clones import Clones
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from course_utils.diagnosis.phrases import MAX_LISTED, counted, named
 from course_utils.diagnosis.step1_labels import SPARSE, Conflicts, classes_of, is_quantity
-from course_utils.keras_io import is_keras
+from course_utils.keras_io import is_built, is_keras
 from course_utils.network import Network
 from course_utils.recipe import Reading
 from course_utils.scoring import is_truth_table, verdicts
@@ -206,7 +206,7 @@ def reading_of(model: Any, X: Any) -> Reading:
         )
     from course_utils.keras_io.read import read_model
 
-    return read_model(model, None if model.built else np.nan_to_num(_floats(X, "X")))
+    return read_model(model, None if is_built(model) else np.nan_to_num(_floats(X, "X")))
 
 
 def _floats(values: Any, name: str) -> Array:

@@ -11,6 +11,11 @@ def is_keras(thing: Any, class_name: str) -> bool:
     )
 
 
+def is_built(model: Any) -> bool:
+    """Has it weights yet? One with no Input gets them from its first rows."""
+    return bool(model.built)
+
+
 def history_losses(history: Any) -> tuple[list[float], list[float] | None]:
     """From what `fit` returns: each epoch's training loss, and its validation loss if measured."""
     return history.history.get("loss", []), history.history.get("val_loss")
