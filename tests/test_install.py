@@ -56,8 +56,10 @@ def wheel(repository, tmp_path_factory):
 
 
 def listening_addresses(process):
-    family = [process, *process.children(recursive=True)]
-    sockets = [socket for member in family for socket in member.net_connections()]
+    sockets = process.net_connections()
+    for child in process.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):  # the server runs short commands as it starts
+            sockets += child.net_connections()
     return [socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN]
 
 
