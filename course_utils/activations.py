@@ -231,6 +231,7 @@ def _relu(
     most = math.inf if max_value is None else float(max_value)
 
     def backward(z: Any, a: Any, slopes: Any) -> Any:
+        # Keras has operations of their own for a leaky ReLU and relu6, whose corners differ.
         if max_value is None and threshold == 0:
             return xp.where(z > 0, slopes, slopes * negative_slope)
         rising = z < most if (most, threshold) == (6, 0) else z <= most

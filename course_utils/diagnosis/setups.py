@@ -10,7 +10,7 @@ import numpy as np
 from course_utils.activations import Part, Step, name_of
 from course_utils.diagnosis.step1_case import Batching, Case
 from course_utils.diagnosis.step1_labels import SPARSE, classes_of, is_high, is_one_hot
-from course_utils.recipe import Dense, Loss, Optimizer, Recipe, standardising
+from course_utils.recipe import Dense, Loss, Optimizer, Recipe, mean_and_variance, standardising
 from course_utils.validation import Array
 
 ADAM = Optimizer("adam", 0.01)
@@ -209,7 +209,8 @@ def is_extra(step: Step) -> bool:
 
 
 def mean_and_spread(y: Array) -> tuple[Array, Array]:
-    return y.mean(axis=0), np.where(np.ptp(y, axis=0) > 0, y.std(axis=0), 1)
+    mean, variance = mean_and_variance(y)
+    return mean, np.sqrt(variance)
 
 
 def are_pixels(X: Array) -> bool:
